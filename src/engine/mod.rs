@@ -1,0 +1,1 @@
+//! The Prolog machine, its built-ins and its library.

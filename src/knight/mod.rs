@@ -1,0 +1,1 @@
+//! The knight's distance in digital geometry.

@@ -1,0 +1,5 @@
+//! The `kdsearch` command.
+
+fn main() -> std::process::ExitCode {
+    kdsearch::cli::main()
+}

@@ -1,0 +1,1 @@
+//! A Prolog program as a search problem.

@@ -1,0 +1,60 @@
+//! What the algorithms ask of a problem.
+
+use std::hash::Hash;
+
+/// One move out of a state.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step<State, Action, Cost> {
+    pub(crate) state: State,
+    pub(crate) action: Action,
+    pub(crate) cost: Cost,
+    /// The estimate for `state`, where the space had it for free.
+    pub(crate) estimate: Option<Cost>,
+}
+
+pub(crate) type StepOf<S> = Step<<S as Space>::State, <S as Space>::Action, <S as Space>::Cost>;
+
+/// A graph that is generated on demand, with its goal and heuristic.
+pub(crate) trait Space {
+    type State: Clone + Eq + Hash;
+    type Action: Clone;
+    type Cost: Copy;
+    type Error;
+
+    /// Appends every move out of `state`, in the problem's order. A search that uses the heuristic passes the
+    /// `estimate` of `state`, from which the space may derive those of the successors.
+    fn steps(
+        &mut self,
+        state: &Self::State,
+        estimate: Option<Self::Cost>,
+        steps: &mut Vec<StepOf<Self>>,
+    ) -> Result<(), Self::Error>;
+
+    /// Appends the states of [`Space::steps`] alone.
+    fn neighbours(&mut self, state: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Self::Error>;
+
+    fn estimate(&mut self, state: &Self::State) -> Result<Self::Cost, Self::Error>;
+
+    fn is_goal(&mut self, state: &Self::State) -> Result<bool, Self::Error>;
+
+    /// The action and cost that every move has, where all moves are alike and cost 1.
+    fn unit_move(&self) -> Option<(Self::Action, Self::Cost)>;
+
+    /// Whether the estimate is 0 everywhere.
+    fn is_blind(&self) -> bool;
+
+    /// A bound above every [`Space::dense_index`], where states can be numbered closely enough to index an array.
+    fn dense_size(&self) -> Option<usize> {
+        None
+    }
+
+    /// A number that no other state has. Called only where there is a [`Space::dense_size`].
+    fn dense_index(_state: &Self::State) -> usize {
+        0
+    }
+
+    /// Bytes that the space itself holds, which count towards the memory limit.
+    fn memory(&self) -> usize {
+        0
+    }
+}
