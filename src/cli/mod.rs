@@ -1,8 +1,49 @@
 //! Arguments, the prompt, transcripts, progress and exit codes.
 
+mod arguments;
+mod completions;
+mod failure;
+mod files;
+mod forms;
+mod interrupt;
+mod output;
+mod words;
+
+use std::io::Write;
 use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+use failure::{Exit, Failure};
+use output::Output;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    ExitCode::SUCCESS
+    let exit = parse_and_run().unwrap_or_else(|failure| failure.report());
+    ExitCode::from(exit as u8)
+}
+
+fn parse_and_run() -> Result<Exit, Failure> {
+    let arguments = Arguments::parse_from(words::prepare(std::env::args_os())?);
+    output::choose_colour(arguments.color);
+    let mut output = Output::new();
+    let result = run(arguments, &mut output);
+    let flushed = output.flush();
+    let exit = result?;
+    flushed?;
+    Ok(exit)
+}
+
+fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
+    let rules = arguments.rules.as_deref();
+    let Some(command) = arguments.command else {
+        return Err(Failure::bad_input("no command was given").hint("`kdsearch --help` lists them"));
+    };
+    if let (Some(rules), false) = (rules, command.takes_rules()) {
+        return Err(Failure::bad_input(format!("this command takes no rules, but `{}` was given", rules.display())));
+    }
+    match command {
+        Command::Completions(arguments) => completions::run(&arguments, output),
+    }
 }

@@ -1,0 +1,67 @@
+//! The command line as a whole. Each command's own arguments are in its file.
+
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+use super::completions;
+
+const EXAMPLES: &str = "\
+Examples:
+  kdsearch knight8x8 path 2 15        a shortest path, by bundled rules
+  kdsearch puzzle.pl check            faults in your own rules
+  kdsearch puzzle.pl                  the ?- prompt
+  kdsearch knight table 6x5 4,2       a knight's distances, with no rules
+  kdsearch path --help                a command's options and examples
+
+Exit codes: 0 done, 1 a definite no, 2 bad input, 3 stopped at a limit, 130 interrupted.";
+
+/// Write the moves as Prolog rules, get shortest paths, and be told when the rules are wrong.
+#[derive(Parser)]
+#[command(name = "kdsearch", bin_name = "kdsearch", version, after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A Prolog file, or the name of bundled rules. With no command, opens the ?- prompt
+    pub(super) rules: Option<PathBuf>,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    pub(super) color: ColorChoice,
+
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Print a script that completes commands and options in a shell
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    pub(super) fn takes_rules(&self) -> bool {
+        !matches!(self, Self::Completions(_))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_examples_in_its_help() {
+        let root = Arguments::command();
+        let mut pending = vec![&root];
+        while let Some(command) = pending.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains("Examples:"), "`{}` has no examples", command.get_name());
+            pending.extend(command.get_subcommands());
+        }
+    }
+}

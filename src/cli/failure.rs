@@ -1,0 +1,97 @@
+//! How a command ends.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use clap::builder::styling::AnsiColor;
+
+use super::output;
+
+/// The exit codes, ordered so that the highest of several is the one to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exit {
+    Done = 0,
+    /// A definite no: unreachable, false, or faults found.
+    No = 1,
+    BadInput = 2,
+    /// A limit was reached, so the answer is unknown.
+    Stopped = 3,
+    Interrupted = 130,
+}
+
+/// An early end, with the text that explains it on stderr.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub(super) exit: Exit,
+    text: String,
+}
+
+impl Failure {
+    /// `error: MESSAGE`, with exit code 2.
+    pub(super) fn bad_input(message: impl Display) -> Self {
+        Self::rendered(Exit::BadInput, labelled("error", AnsiColor::BrightRed, message))
+    }
+
+    /// `stopped: MESSAGE`, with exit code 3. The message or a hint names the flag that raises the limit.
+    pub(super) fn stopped(message: impl Display) -> Self {
+        Self::rendered(Exit::Stopped, labelled("stopped", AnsiColor::Yellow, message))
+    }
+
+    pub(super) fn interrupted() -> Self {
+        Self::rendered(Exit::Interrupted, "interrupted".into())
+    }
+
+    /// Text that is ready to print, such as diagnostics. Empty text ends the command without a word.
+    pub(super) fn rendered(exit: Exit, text: String) -> Self {
+        Self { exit, text }
+    }
+
+    /// Adds a line `hint: HINT`.
+    pub(super) fn hint(self, hint: impl Display) -> Self {
+        self.line(&labelled("hint", AnsiColor::BrightCyan, hint))
+    }
+
+    /// Adds a line `note: NOTE`.
+    pub(super) fn note(self, note: impl Display) -> Self {
+        self.line(&labelled("note", AnsiColor::BrightGreen, note))
+    }
+
+    fn line(self, line: &str) -> Self {
+        Self { exit: self.exit, text: format!("{}\n{line}", self.text.trim_end()) }
+    }
+
+    /// Prints the text on stderr.
+    pub(super) fn report(&self) -> Exit {
+        if !self.text.is_empty() {
+            say(self.text.trim_end());
+        }
+        self.exit
+    }
+}
+
+/// A failed write to stdout. Errors on named files go through [`super::files`], which names them.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            // The reader has all that it wanted.
+            Self::rendered(Exit::Done, String::new())
+        } else {
+            Self::bad_input(format!("cannot write the output: {}", super::files::cause(&error)))
+        }
+    }
+}
+
+/// Prints a line on stderr. Unlike `eprintln!`, it does not panic where stderr is closed.
+pub(super) fn say(line: impl Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Prints `warning: MESSAGE` on stderr.
+pub(super) fn warn(message: impl Display) {
+    say(labelled("warning", AnsiColor::Yellow, message));
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) -> String {
+    let style = if output::colour_on_stderr() { colour.on_default().bold() } else { Default::default() };
+    format!("{style}{label}{style:#}: {message}")
+}

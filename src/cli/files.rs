@@ -1,0 +1,109 @@
+//! Reading and writing the files that the user names.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use super::Failure;
+
+/// The bytes of a file, or of stdin for `-`.
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let read = if path == Path::new("-") {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    read.map(|_| bytes).map_err(|error| unreadable(path, &error))
+}
+
+/// Says why a file cannot be read and, where it is missing, which one may have been meant.
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    let failure = Failure::bad_input(format!("cannot read {}: {}", path.display(), cause(error)));
+    match (error.kind(), likely_file(path)) {
+        (io::ErrorKind::NotFound, Some(hint)) => failure.hint(hint),
+        _ => failure,
+    }
+}
+
+fn likely_file(path: &Path) -> Option<String> {
+    let wanted = path.file_name()?.to_string_lossy().to_lowercase();
+    let entries = fs::read_dir(folder_of(path)).ok()?.flatten();
+    let (distance, name) = entries
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .map(|name| {
+            let lower = name.to_lowercase();
+            let extended = lower.strip_prefix(&wanted).is_some_and(|rest| rest.starts_with('.'));
+            (if extended { 1 } else { strsim::damerau_levenshtein(&wanted, &lower) }, name)
+        })
+        .min()?;
+    let other = path.with_file_name(name);
+    match distance {
+        0 if other != path => Some(format!("upper and lower case differ in file names: there is {}", other.display())),
+        1 | 2 if distance * 4 <= wanted.len() => Some(format!("did you mean {}?", other.display())),
+        _ => None,
+    }
+}
+
+/// Writes a file through a temporary one beside it, so that a failure leaves the old file whole.
+pub(super) fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    replace(path, write).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => error.into(),
+        _ => Failure::bad_input(format!("cannot write {}: {}", path.display(), cause(&error))),
+    })
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let fill = |file: &File| {
+        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        write(&mut writer)?;
+        writer.flush()
+    };
+    let old = fs::metadata(path).ok();
+    if old.is_some() {
+        // Opening tells whether the file may be written, which a rename would not ask.
+        let file = File::options().write(true).open(path)?;
+        if !file.metadata()?.is_file() {
+            // A device or a pipe cannot be replaced.
+            return fill(&file);
+        }
+    }
+    // A link keeps pointing at the file that it named.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let create = |name: &Path| File::create_new(name);
+    let temporary = tempfile::Builder::new().prefix(".kdsearch").make_in(folder_of(&path), create)?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    fill(temporary.as_file())?;
+    temporary.persist(&path).map(drop).map_err(|error| error.error)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The system's words for an error, without its number.
+pub(super) fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split_once(" (os error").map_or(text.clone(), |(words, _)| words.to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("picture.svg");
+        write_file(&path, |writer| writer.write_all(b"old")).unwrap();
+        let full_disk = |writer: &mut dyn Write| {
+            writer.write_all(&[0; 1 << 20])?;
+            Err(io::ErrorKind::StorageFull.into())
+        };
+        assert!(write_file(&path, full_disk).is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
