@@ -1,1 +1,3 @@
 //! A Prolog program as a search problem.
+
+mod cost;

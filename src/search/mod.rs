@@ -1,5 +1,33 @@
 //! Search algorithms over a space of states. Nothing here knows of Prolog.
+//!
+//! No result depends on how states are represented or hashed: tables only ever answer "have I met this state?".
 
+mod best_first;
+mod budget;
+mod cost;
+mod deepening;
+mod depth_first;
+mod distances;
+mod frontier;
+mod layered;
+mod memory;
+mod observer;
+mod report;
+mod routes;
+mod run;
 mod space;
+mod store;
+mod strategy;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use space::{Space, Step};
+pub(crate) use budget::{Budget, Limit};
+pub use cost::Cost;
+pub(crate) use distances::{Distances, distances};
+pub(crate) use memory::default_memory;
+pub(crate) use observer::Observer;
+pub(crate) use report::{Counts, Ending, Path, PathOf, Report, ReportOf, Stop};
+pub(crate) use routes::{Routes, find_routes};
+pub(crate) use space::{Space, Step, StepOf};
+pub use strategy::Strategy;
+pub(crate) use strategy::find_path;

@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use super::{Cost, Limit};
+
 /// One move out of a state.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step<State, Action, Cost> {
@@ -14,11 +16,11 @@ pub(crate) struct Step<State, Action, Cost> {
 
 pub(crate) type StepOf<S> = Step<<S as Space>::State, <S as Space>::Action, <S as Space>::Cost>;
 
-/// A graph that is generated on demand, with its goal and heuristic.
+/// A graph that is generated on demand, with its goal and heuristic. No cost is negative, and no cost or estimate NaN.
 pub(crate) trait Space {
     type State: Clone + Eq + Hash;
     type Action: Clone;
-    type Cost: Copy;
+    type Cost: Cost;
     type Error;
 
     /// Appends every move out of `state`, in the problem's order. A search that uses the heuristic passes the
@@ -43,14 +45,19 @@ pub(crate) trait Space {
     /// Whether the estimate is 0 everywhere.
     fn is_blind(&self) -> bool;
 
-    /// A bound above every [`Space::dense_index`], where states can be numbered closely enough to index an array.
+    /// A number that no other state has, for every state or for none. Tables then hold it in place of the state.
+    fn code(_state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// A bound above every [`Space::code`], where the codes lie closely enough to index an array.
     fn dense_size(&self) -> Option<usize> {
         None
     }
 
-    /// A number that no other state has. Called only where there is a [`Space::dense_size`].
-    fn dense_index(_state: &Self::State) -> usize {
-        0
+    /// The limit that `error` stands for, where the space met it in the middle of a call.
+    fn limit_behind(_error: &Self::Error) -> Option<Limit> {
+        None
     }
 
     /// Bytes that the space itself holds, which count towards the memory limit.

@@ -1,0 +1,221 @@
+//! IDA*: depth-first searches under a rising bound on cost plus estimate.
+//!
+//! The first states met are remembered with their lowest cost. While they are all that there is, no state is searched
+//! twice at one cost in a round, and running out of them proves that there is no path. Once the table is full it goes
+//! on cutting transpositions near the start, where the subtrees are largest; further out, nothing is looked up.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::run::{Halting, Run, add};
+use super::store::Index;
+use super::{Cost, Limit, Path, PathOf, Space, StepOf};
+
+/// A number of states and not of bytes, so that the search is the same however they are stored.
+const REMEMBERED: usize = 196_608;
+
+pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Option<PathOf<S>>, S> {
+    search_remembering(run, start, REMEMBERED)
+}
+
+pub(super) fn search_remembering<S: Space>(
+    run: &mut Run<S>,
+    start: S::State,
+    capacity: usize,
+) -> Halting<Option<PathOf<S>>, S> {
+    let estimate = run.estimate(&start, None)?;
+    let mut search = Deepening {
+        memory: Memory { index: Index::new(run.space), entries: Vec::new(), capacity, unexpanded: 0, is_whole: true },
+        round: 0,
+        bound: estimate.rank(),
+        next_bound: None,
+        path: Vec::new(),
+        pending: Vec::new(),
+        steps: Vec::new(),
+        entered_free: IndexSet::default(),
+    };
+    run.lower_bound = Some(estimate);
+    loop {
+        let (state, cost) = (start.clone(), S::Cost::ZERO);
+        search.memory.offer(run, &state, cost, search.round)?;
+        search.pending.push(Visit { state, action: None, cost, estimate, depth: 0, place: Place::Remembered(0) });
+        if search.run_round(run)? {
+            return Ok(Some(search.into_path()));
+        }
+        let is_exhausted = search.memory.is_whole && search.memory.unexpanded == 0;
+        let Some((rank, bound)) = search.next_bound.take().filter(|_| !is_exhausted) else { return Ok(None) };
+        (search.bound, run.lower_bound) = (rank, Some(bound));
+        search.round = search.round.wrapping_add(1);
+    }
+}
+
+struct Visit<S: Space> {
+    state: S::State,
+    action: Option<S::Action>,
+    cost: S::Cost,
+    estimate: S::Cost,
+    depth: u32,
+    place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Remembered(u32),
+    Beyond,
+    /// Beyond the table, by a move that added nothing to the cost: only there can the bound not end a cycle.
+    BeyondForFree,
+}
+
+struct Deepening<S: Space> {
+    memory: Memory<S>,
+    round: u32,
+    /// The rank of the bound.
+    bound: i128,
+    /// The lowest total that was above the bound, with its rank.
+    next_bound: Option<(i128, S::Cost)>,
+    path: Vec<Visit<S>>,
+    /// The successors within the bound that are still to be visited, the next one last.
+    pending: Vec<Visit<S>>,
+    steps: Vec<StepOf<S>>,
+    /// The states of the path that are [`Place::BeyondForFree`].
+    entered_free: IndexSet<S::State, FxBuildHasher>,
+}
+
+impl<S: Space> Deepening<S> {
+    /// Whether the round ended with a goal at the end of the path.
+    fn run_round(&mut self, run: &mut Run<S>) -> Halting<bool, S> {
+        while let Some(visit) = self.pending.pop() {
+            self.back_up_to(visit.depth as usize);
+            match visit.place {
+                Place::Remembered(number) if !self.memory.enter(number, visit.cost) => continue,
+                Place::BeyondForFree if !self.entered_free.insert(visit.state.clone()) => continue,
+                _ => {}
+            }
+            let is_goal = run.is_goal(&visit.state)?;
+            if !is_goal {
+                self.expand(run, &visit)?;
+            }
+            run.meter.push(&mut self.path, visit)?;
+            if is_goal {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn back_up_to(&mut self, depth: usize) {
+        if !self.entered_free.is_empty() {
+            let left = self.path[depth..].iter().filter(|visit| visit.place == Place::BeyondForFree).count();
+            for _ in 0..left {
+                self.entered_free.pop();
+            }
+        }
+        self.path.truncate(depth);
+    }
+
+    /// Stacks the successors of `visit`, whose parent ends the path.
+    #[inline]
+    fn expand(&mut self, run: &mut Run<S>, visit: &Visit<S>) -> Halting<(), S> {
+        run.expand(&visit.state, visit.cost, visit.estimate, &mut self.steps)?;
+        run.meter.reserve(&mut self.pending, self.steps.len())?;
+        let depth = visit.depth.checked_add(1).ok_or(Limit::Memory)?;
+        let (first, parent) = (self.pending.len(), self.path.last().map(|parent| &parent.state));
+        for step in self.steps.drain(..) {
+            if Some(&step.state) == parent {
+                run.moved(&visit.state, &step, None)?;
+                continue;
+            }
+            let cost = add(visit.cost, step.cost)?;
+            let mut place = Place::Beyond;
+            if matches!(visit.place, Place::Remembered(_)) {
+                let Some(offered) = self.memory.offer(run, &step.state, cost, self.round)? else {
+                    run.moved(&visit.state, &step, None)?;
+                    continue;
+                };
+                place = offered;
+            }
+            let estimate = run.estimate(&step.state, step.estimate)?;
+            let total = add(cost, estimate)?;
+            let rank = total.rank();
+            run.moved(&visit.state, &step, (rank <= self.bound).then_some((cost, estimate)))?;
+            if rank > self.bound {
+                if self.next_bound.is_none_or(|(lowest, _)| rank < lowest) {
+                    self.next_bound = Some((rank, total));
+                }
+                continue;
+            }
+            if place == Place::Beyond && cost.rank() == visit.cost.rank() {
+                place = Place::BeyondForFree;
+            }
+            self.pending.push(Visit { state: step.state, action: Some(step.action), cost, estimate, depth, place });
+        }
+        self.pending[first..].reverse();
+        Ok(())
+    }
+
+    fn into_path(self) -> PathOf<S> {
+        let cost = self.path.last().map_or(S::Cost::ZERO, |goal| goal.cost);
+        let actions = self.path.iter().filter_map(|visit| visit.action.clone()).collect();
+        Path { states: self.path.into_iter().map(|visit| visit.state).collect(), actions, cost }
+    }
+}
+
+/// The table of remembered states.
+struct Memory<S: Space> {
+    index: Index<S>,
+    entries: Vec<Entry<S>>,
+    capacity: usize,
+    /// How many entries no round has expanded.
+    unexpanded: usize,
+    /// Whether every state met so far is here.
+    is_whole: bool,
+}
+
+struct Entry<S: Space> {
+    state: S::State,
+    cost: S::Cost,
+    /// The last round that reached the state at `cost`.
+    round: u32,
+    was_expanded: bool,
+}
+
+impl<S: Space> Memory<S> {
+    /// Notes a way to `state`, and gives `None` if a better one is known or this round has taken one as good.
+    #[inline(never)]
+    fn offer(&mut self, run: &mut Run<S>, state: &S::State, cost: S::Cost, round: u32) -> Result<Option<Place>, Limit> {
+        let has_room = self.entries.len() < self.capacity;
+        self.index.reserve(usize::from(has_room), |number| &self.entries[number].state, &mut run.meter)?;
+        let slot = self.index.find(state, |number| &self.entries[number].state);
+        if let Some(number) = slot.number {
+            let entry = &mut self.entries[number as usize];
+            let is_better =
+                cost.rank() < entry.cost.rank() || (cost.rank() == entry.cost.rank() && entry.round != round);
+            if is_better {
+                (entry.cost, entry.round) = (cost, round);
+            }
+            return Ok(is_better.then_some(Place::Remembered(number)));
+        }
+        if !has_room {
+            self.is_whole = false;
+            return Ok(Some(Place::Beyond));
+        }
+        let number = self.entries.len() as u32;
+        run.meter.push(&mut self.entries, Entry { state: state.clone(), cost, round, was_expanded: false })?;
+        self.index.set(slot, number);
+        self.unexpanded += 1;
+        run.states = self.entries.len();
+        Ok(Some(Place::Remembered(number)))
+    }
+
+    /// Whether `cost` is still the best way to the entry, which then counts as expanded.
+    #[inline]
+    fn enter(&mut self, number: u32, cost: S::Cost) -> bool {
+        let entry = &mut self.entries[number as usize];
+        if entry.cost.rank() < cost.rank() {
+            return false;
+        }
+        self.unexpanded -= usize::from(!std::mem::replace(&mut entry.was_expanded, true));
+        true
+    }
+}

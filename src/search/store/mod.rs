@@ -1,0 +1,13 @@
+//! Where searches keep the states that they have met.
+
+mod index;
+mod lineage;
+mod seen;
+mod table;
+mod tree;
+
+pub(super) use index::Index;
+pub(super) use lineage::Lineage;
+pub(super) use seen::Seen;
+pub(super) use table::prefetch;
+pub(super) use tree::{Node, Tree};

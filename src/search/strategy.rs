@@ -1,0 +1,48 @@
+//! The ways to look for a path.
+
+use super::run::Run;
+use super::{Budget, Observer, PathOf, ReportOf, Space, best_first, deepening, depth_first, layered};
+
+/// The order in which a search tries states. Below, g is the cost so far and h the heuristic's estimate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// A*: lowest g + h, then highest g, then the newest. Without a heuristic it is breadth-first search, or
+    /// Dijkstra's where moves have costs.
+    #[default]
+    BestFirst,
+    /// IDA*: depth-first search under a rising bound on g + h, in a few megabytes however large the space.
+    Ida,
+    /// Lowest h, then lowest g, then the newest. The path may not be shortest.
+    Greedy,
+    /// Always the first move that leads to a state not yet expanded. The path may not be shortest.
+    DepthFirst,
+}
+
+impl Strategy {
+    /// Whether the path is a shortest one, given a heuristic that never overestimates.
+    pub fn is_shortest(self) -> bool {
+        matches!(self, Self::BestFirst | Self::Ida)
+    }
+}
+
+/// Searches from `start` to a goal.
+pub(crate) fn find_path<S: Space>(
+    space: &mut S,
+    start: S::State,
+    strategy: Strategy,
+    budget: &Budget,
+    observer: &mut dyn Observer<S>,
+) -> Result<ReportOf<PathOf<S>, S>, S::Error> {
+    let mut run = Run::new(space, &start, budget, observer);
+    let result = match strategy {
+        Strategy::BestFirst => match layered::unit_move(&run) {
+            Some(unit) => layered::search(&mut run, start, unit),
+            None => best_first::search(&mut run, start, best_first::Order::Total),
+        },
+        Strategy::Greedy => best_first::search(&mut run, start, best_first::Order::Estimate),
+        Strategy::Ida => deepening::search(&mut run, start),
+        Strategy::DepthFirst => depth_first::search(&mut run, start),
+    };
+    run.report(result)
+}
