@@ -4,6 +4,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod engine;
+mod error;
 #[cfg(feature = "native")]
 mod kernel;
 pub mod knight;
@@ -13,3 +14,5 @@ mod render;
 mod search;
 mod syntax;
 mod term;
+
+pub use error::{Error, ErrorKind};

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use clap::builder::styling::AnsiColor;
 
 use super::output;
+use crate::{Error, ErrorKind};
 
 /// The exit codes, ordered so that the highest of several is the one to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,6 +67,15 @@ impl Failure {
             say(self.text.trim_end());
         }
         self.exit
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::BadInput => Self::bad_input(error),
+            ErrorKind::Limit => Self::stopped(error),
+        }
     }
 }
 

@@ -1,1 +1,10 @@
 //! Results as text, JSON and pictures.
+
+pub(crate) mod board;
+pub(crate) mod heat;
+pub(crate) mod svg;
+
+/// A distance as a picture's label, with at most two decimals.
+fn short_number(value: f64) -> String {
+    format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').into()
+}
