@@ -23,6 +23,8 @@ pub(crate) enum Limit {
     Time,
     Memory,
     Interrupt,
+    /// One call of the space did more work than the space allows itself.
+    Inferences,
     /// The cost of a path no longer fits its type.
     CostOverflow,
 }

@@ -11,7 +11,7 @@ use crate::search::budget::Meter;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An array that starts as zeros. A large one sits on huge pages, or each read would also miss the TLB.
-pub(super) enum Table<T> {
+pub(in crate::search) enum Table<T> {
     Small(Vec<T>),
     Large(MmapMut),
 }
