@@ -87,6 +87,8 @@ known_atoms! {
     STAR "*"
     SLASH "/"
     CARET "^"
+    LESS "<"
+    GREATER ">"
 }
 
 #[cfg(test)]

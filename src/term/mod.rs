@@ -1,5 +1,6 @@
 //! Atoms, terms, their standard order, and the arithmetic that every tier shares.
 
+pub(crate) mod arithmetic;
 mod atom;
 mod number;
 mod order;
