@@ -13,7 +13,7 @@ impl Cost for Number {
     fn plus(self, other: Self) -> Option<Self> {
         match (self, other) {
             (Self::Integer(left), Self::Integer(right)) => left.checked_add(right).map(Self::Integer),
-            _ => self.to_float().plus(other.to_float()).map(Self::Float),
+            _ => float_sum(self.to_float(), other.to_float()).map(Self::Float),
         }
     }
 
@@ -26,7 +26,16 @@ impl Cost for Number {
     }
 }
 
+// Floats are kept out of line, or the compiler works them out on the integers' path too, to save a branch.
+#[cold]
+#[inline(never)]
+fn float_sum(left: f64, right: f64) -> Option<f64> {
+    left.plus(right)
+}
+
 /// Exact: the bits of a float that is not negative rise with its value, and stay below 2^63.
+#[cold]
+#[inline(never)]
 fn float_rank(value: f64) -> i128 {
     let whole = (value.abs() as u64).min(1 << 63);
     let size = (i128::from(whole) << POINT) + i128::from((value.abs() - whole as f64).to_bits());

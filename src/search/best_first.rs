@@ -59,6 +59,7 @@ impl<S: Space> BestFirst<S> {
             if node.is_superseded {
                 continue;
             }
+            prefetch(&self.tree.nodes, node.parent as usize);
             if self.order == Order::Total && run.lower_bound.is_none_or(|bound| bound.rank() < best.key.0) {
                 run.lower_bound = node.cost.plus(best.estimate);
             }
@@ -80,8 +81,14 @@ impl<S: Space> BestFirst<S> {
         run.expand(&tree.nodes[from].state, cost_so_far, best.estimate, steps)?;
         tree.reserve(steps.len(), &mut run.meter)?;
         steps.iter().for_each(|step| tree.prefetch(&step.state));
+        let before = tree.nodes[from].parent as usize;
         for step in steps.drain(..) {
             let cost = add(cost_so_far, step.cost)?;
+            // Undoing the last move is the commonest duplicate, and needs no table.
+            if tree.nodes[before].state == step.state && tree.nodes[before].cost.rank() < cost.rank() {
+                run.moved(&tree.nodes[from].state, &step, None)?;
+                continue;
+            }
             let slot = tree.find(&step.state);
             if let Some(known) = slot.number {
                 let known_rank = tree.nodes[known as usize].cost.rank();

@@ -29,9 +29,11 @@ pub(super) fn search_remembering<S: Space>(
         round: 0,
         bound: estimate.rank(),
         next_bound: None,
+        next_rank: i128::MAX,
         path: Vec::new(),
         pending: Vec::new(),
         steps: Vec::new(),
+        chosen: Vec::new(),
         entered_free: IndexSet::default(),
     };
     run.lower_bound = Some(estimate);
@@ -43,8 +45,8 @@ pub(super) fn search_remembering<S: Space>(
             return Ok(Some(search.into_path()));
         }
         let is_exhausted = search.memory.is_whole && search.memory.unexpanded == 0;
-        let Some((rank, bound)) = search.next_bound.take().filter(|_| !is_exhausted) else { return Ok(None) };
-        (search.bound, run.lower_bound) = (rank, Some(bound));
+        let Some(bound) = search.next_bound.take().filter(|_| !is_exhausted) else { return Ok(None) };
+        (search.bound, search.next_rank, run.lower_bound) = (bound.rank(), i128::MAX, Some(bound));
         search.round = search.round.wrapping_add(1);
     }
 }
@@ -71,12 +73,15 @@ struct Deepening<S: Space> {
     round: u32,
     /// The rank of the bound.
     bound: i128,
-    /// The lowest total that was above the bound, with its rank.
-    next_bound: Option<(i128, S::Cost)>,
+    /// The lowest total that was above the bound, and the highest rank that would be lower still.
+    next_bound: Option<S::Cost>,
+    next_rank: i128,
     path: Vec<Visit<S>>,
     /// The successors within the bound that are still to be visited, the next one last.
     pending: Vec<Visit<S>>,
     steps: Vec<StepOf<S>>,
+    /// Which of `steps` to visit.
+    chosen: Vec<(usize, Place)>,
     /// The states of the path that are [`Place::BeyondForFree`].
     entered_free: IndexSet<S::State, FxBuildHasher>,
 }
@@ -91,13 +96,14 @@ impl<S: Space> Deepening<S> {
                 Place::BeyondForFree if !self.entered_free.insert(visit.state.clone()) => continue,
                 _ => {}
             }
-            let is_goal = run.is_goal(&visit.state)?;
-            if !is_goal {
-                self.expand(run, &visit)?;
-            }
             run.meter.push(&mut self.path, visit)?;
-            if is_goal {
+            let visit = &self.path[self.path.len() - 1];
+            if run.is_goal(&visit.state)? {
                 return Ok(true);
+            }
+            match visit.place {
+                Place::Beyond if !run.is_watched => self.expand::<true>(run)?,
+                _ => self.expand::<false>(run)?,
             }
         }
         Ok(false)
@@ -114,43 +120,54 @@ impl<S: Space> Deepening<S> {
         self.path.truncate(depth);
     }
 
-    /// Stacks the successors of `visit`, whose parent ends the path.
+    /// Stacks the successors of the visit that ends the path. Nearly all the time goes to visits that are
+    /// `PLAIN`, that is beyond the table and not watched, so they have a copy of this without the other cases.
     #[inline]
-    fn expand(&mut self, run: &mut Run<S>, visit: &Visit<S>) -> Halting<(), S> {
+    fn expand<const PLAIN: bool>(&mut self, run: &mut Run<S>) -> Halting<(), S> {
+        let Some((visit, before)) = self.path.split_last() else { return Ok(()) };
         run.expand(&visit.state, visit.cost, visit.estimate, &mut self.steps)?;
-        run.meter.reserve(&mut self.pending, self.steps.len())?;
-        let depth = visit.depth.checked_add(1).ok_or(Limit::Memory)?;
-        let (first, parent) = (self.pending.len(), self.path.last().map(|parent| &parent.state));
-        for step in self.steps.drain(..) {
-            if Some(&step.state) == parent {
-                run.moved(&visit.state, &step, None)?;
-                continue;
-            }
-            let cost = add(visit.cost, step.cost)?;
-            let mut place = Place::Beyond;
-            if matches!(visit.place, Place::Remembered(_)) {
-                let Some(offered) = self.memory.offer(run, &step.state, cost, self.round)? else {
-                    run.moved(&visit.state, &step, None)?;
-                    continue;
-                };
-                place = offered;
-            }
-            let estimate = run.estimate(&step.state, step.estimate)?;
-            let total = add(cost, estimate)?;
-            let rank = total.rank();
-            run.moved(&visit.state, &step, (rank <= self.bound).then_some((cost, estimate)))?;
-            if rank > self.bound {
-                if self.next_bound.is_none_or(|(lowest, _)| rank < lowest) {
-                    self.next_bound = Some((rank, total));
-                }
-                continue;
-            }
-            if place == Place::Beyond && cost.rank() == visit.cost.rank() {
-                place = Place::BeyondForFree;
-            }
-            self.pending.push(Visit { state: step.state, action: Some(step.action), cost, estimate, depth, place });
+        let is_remembered = !PLAIN && matches!(visit.place, Place::Remembered(_));
+        if is_remembered {
+            self.steps.iter().for_each(|step| self.memory.index.prefetch(&step.state));
         }
-        self.pending[first..].reverse();
+        if self.chosen.len() < self.steps.len() {
+            self.chosen.resize(self.steps.len(), (0, Place::Beyond));
+        }
+        let (parent, mut count) = (before.last().map(|parent| &parent.state), 0);
+        for (number, step) in self.steps.iter_mut().enumerate() {
+            let cost = add(visit.cost, step.cost)?;
+            let mut place = Some(Place::Beyond);
+            if is_remembered {
+                place = self.memory.offer(run, &step.state, cost, self.round)?;
+            }
+            let is_wanted = place.is_some() & (Some(&step.state) != parent);
+            if step.estimate.is_none() && is_wanted {
+                step.estimate = Some(run.estimate(&step.state, None)?);
+            }
+            // Whether a step is within the bound cannot be predicted, so no branch depends on it.
+            let estimate = step.estimate.unwrap_or(S::Cost::ZERO);
+            let total = add(cost, estimate)?;
+            let is_within = total.rank() <= self.bound;
+            if is_wanted & !is_within & (total.rank() <= self.next_rank) {
+                (self.next_bound, self.next_rank) = (Some(total), total.rank() - 1);
+            }
+            self.chosen[count] = (number, place.unwrap_or(Place::Beyond));
+            count += usize::from(is_wanted & is_within);
+            if !PLAIN {
+                run.moved(&visit.state, step, (is_wanted && is_within).then_some((cost, estimate)))?;
+            }
+        }
+
+        run.meter.reserve(&mut self.pending, count)?;
+        let depth = visit.depth.checked_add(1).ok_or(Limit::Memory)?;
+        for &(number, place) in self.chosen[..count].iter().rev() {
+            let step = &self.steps[number];
+            let (cost, estimate) = (add(visit.cost, step.cost)?, step.estimate.unwrap_or(S::Cost::ZERO));
+            let is_free = place == Place::Beyond && cost.rank() == visit.cost.rank();
+            let place = if is_free { Place::BeyondForFree } else { place };
+            let (state, action) = (step.state.clone(), Some(step.action.clone()));
+            self.pending.push(Visit { state, action, cost, estimate, depth, place });
+        }
         Ok(())
     }
 

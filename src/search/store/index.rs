@@ -77,7 +77,7 @@ impl<S: Space> Index<S> {
             }
             (self.hashed, self.direct, self.capacity) = (Table::empty(), Some(direct), Self::LAST_NUMBER);
         } else {
-            (self.hashed, self.capacity) = (rehash(&self.hashed, slots, meter)?, slots / 4 * 3);
+            (self.hashed, self.capacity) = (rehash::<1>(&self.hashed, slots, meter)?, slots / 4 * 3);
         }
         meter.release(old_bytes);
         Ok(())
@@ -89,11 +89,16 @@ impl<S: Space> Index<S> {
         match &self.direct {
             Some(direct) => prefetch(direct, Self::dense_position(state)),
             None if needs_drop::<S::State>() => {}
-            None => prefetch(&self.hashed, home(Self::hash(state), self.hashed.len())),
+            None => {
+                let home = home::<1>(Self::hash(state), self.hashed.len());
+                // A probe often runs on into the next cache line.
+                prefetch(&self.hashed, home);
+                prefetch(&self.hashed, home + 5);
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::search) fn find<'s>(&self, state: &S::State, state_of: impl Fn(usize) -> &'s S::State) -> Slot
     where
         S::State: 's,
@@ -103,7 +108,7 @@ impl<S: Space> Index<S> {
             return Slot { position, tag: 0, number: direct[position].checked_sub(1) };
         }
         let (slots, tag) = (&*self.hashed, Self::hash(state) & TAG);
-        let mut position = home(tag, slots.len());
+        let mut position = home::<1>(tag, slots.len());
         loop {
             let entry = slots[position];
             let number = (entry as u32).checked_sub(1);

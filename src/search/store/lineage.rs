@@ -19,9 +19,14 @@ impl Lineage {
         let additional = needed - self.words.len();
         meter.reserve(&mut self.words, additional)?;
         self.words.resize(needed, 0);
+        let (mut place, mut word) = (usize::MAX, 0);
         for (length, expansion) in lengths.iter().zip(self.expansions..) {
             let bit = length + expansion;
-            self.words[bit / 64] |= 1 << (bit % 64);
+            if bit / 64 != place {
+                (place, word) = (bit / 64, self.words[bit / 64]);
+            }
+            word |= 1 << (bit % 64);
+            self.words[place] = word;
         }
         self.expansions += lengths.len();
         Ok(())

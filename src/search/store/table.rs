@@ -11,7 +11,7 @@ use crate::search::budget::Meter;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An array that starts as zeros. A large one sits on huge pages, or each read would also miss the TLB.
-pub(in crate::search) enum Table<T> {
+pub(super) enum Table<T> {
     Small(Vec<T>),
     Large(MmapMut),
 }
@@ -90,8 +90,8 @@ pub(super) fn unscramble(hash: u64) -> u64 {
 /// Where the search for `hash` starts in a table of `length` slots, a power of two. Taking the high bits keeps the
 /// entries in the order of their hashes, so that growing is one sequential pass.
 #[inline]
-pub(super) fn home(hash: u64, length: usize) -> usize {
-    (hash >> (u64::BITS - length.trailing_zeros())) as usize
+pub(super) fn home<const ALIGN: usize>(hash: u64, length: usize) -> usize {
+    (hash >> (u64::BITS - length.trailing_zeros())) as usize & !(ALIGN - 1)
 }
 
 /// The number of slots that holds `entries` with short probes.
@@ -100,11 +100,11 @@ pub(super) fn slots_for(entries: usize) -> usize {
 }
 
 /// Moves the nonzero entries of `old`, whose high bits are their hash, to a table of `length` slots.
-pub(super) fn rehash(old: &[u64], length: usize, meter: &mut Meter) -> Result<Table<u64>, Limit> {
+pub(super) fn rehash<const ALIGN: usize>(old: &[u64], length: usize, meter: &mut Meter) -> Result<Table<u64>, Limit> {
     let mut table = Table::zeroed(length, meter)?;
     let slots = &mut *table;
     for &entry in old.iter().filter(|&&entry| entry != 0) {
-        let mut position = home(entry, length);
+        let mut position = home::<ALIGN>(entry, length);
         while slots[position] != 0 {
             position = (position + 1) & (length - 1);
         }

@@ -45,13 +45,13 @@ impl<S: Space> Tree<S> {
     }
 
     /// The slot with the number of the latest node for `state`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::search) fn find(&self, state: &S::State) -> Slot {
         self.index.find(state, |number| &self.nodes[number].state)
     }
 
     /// Adds a node for the state of `slot`, in room that was reserved.
-    #[inline]
+    #[inline(always)]
     pub(in crate::search) fn add(&mut self, slot: Slot, node: Node<S>) -> u32 {
         if let Some(earlier) = slot.number {
             self.nodes[earlier as usize].is_superseded = true;
