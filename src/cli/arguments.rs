@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use super::completions;
+use super::{completions, knight};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,13 +33,15 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Distances, paths, disks and transforms of the knight, with no rules
+    Knight(knight::Arguments),
     /// Print a script that completes commands and options in a shell
     Completions(completions::Arguments),
 }
 
 impl Command {
     pub(super) fn takes_rules(&self) -> bool {
-        !matches!(self, Self::Completions(_))
+        !matches!(self, Self::Knight(_) | Self::Completions(_))
     }
 }
 

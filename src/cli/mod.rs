@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod forms;
 mod interrupt;
+mod knight;
 mod output;
 mod words;
 
@@ -44,6 +45,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
         return Err(Failure::bad_input(format!("this command takes no rules, but `{}` was given", rules.display())));
     }
     match command {
+        Command::Knight(arguments) => knight::run(&arguments, output),
         Command::Completions(arguments) => completions::run(&arguments, output),
     }
 }

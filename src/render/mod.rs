@@ -2,6 +2,8 @@
 
 pub(crate) mod board;
 pub(crate) mod heat;
+pub(crate) mod knight;
+pub(crate) mod picture;
 pub(crate) mod svg;
 
 /// A distance as a picture's label, with at most two decimals.

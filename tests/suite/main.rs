@@ -2,5 +2,6 @@
 
 #[cfg(unix)]
 mod docs;
+mod knight;
 mod support;
 mod usage;

@@ -1,0 +1,83 @@
+//! PNG of any colour type, read a row at a time.
+
+use std::io::Cursor;
+
+use png::{BitDepth, Decoder, DecodingError, Limits, Transformations};
+
+use super::{check_size, cut_short, is_dark};
+use crate::Error;
+use crate::knight::Bitmap;
+
+/// Deflate cannot make one byte stand for more than this many.
+const GREATEST_COMPRESSION: u64 = 1032;
+
+/// The decoder holds a few rows of up to eight bytes a pixel.
+const WIDEST: u64 = 1 << 24;
+
+/// Each pass's first row, first column, row step and column step.
+const WHOLE: [[usize; 4]; 1] = [[0, 0, 1, 1]];
+const ADAM7: [[usize; 4]; 7] =
+    [[0, 0, 8, 8], [0, 4, 8, 8], [4, 0, 8, 4], [0, 2, 4, 4], [2, 0, 4, 2], [0, 1, 2, 2], [1, 0, 2, 1]];
+
+pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
+    let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: 16 * WIDEST as usize });
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    // Palettes and transparent colours become plain channels.
+    decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
+    let header = decoder.read_header_info().map_err(damaged)?;
+    let (rows, columns) = (u64::from(header.height), u64::from(header.width));
+    check_size(rows, columns)?;
+    if rows * header.raw_row_length() as u64 > GREATEST_COMPRESSION * bytes.len() as u64 {
+        return Err(cut_short(rows, columns));
+    }
+    if columns > WIDEST {
+        return Err(Error::bad_input(format!("the picture is {columns} wide, and the limit for a PNG is {WIDEST}")));
+    }
+    let passes = if header.interlaced { &ADAM7[..] } else { &WHOLE };
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let (colour, depth) = reader.output_color_type();
+    debug_assert_eq!(depth, BitDepth::Eight);
+
+    let mut picture = Bitmap::new(rows as usize, columns as usize)?;
+    let mut dark = Vec::new();
+    for &[first_row, first_column, row_step, column_step] in passes.iter().filter(|pass| (pass[1] as u64) < columns) {
+        for row in (first_row..picture.rows()).step_by(row_step) {
+            let pixels = reader.next_row().map_err(damaged)?.ok_or_else(|| cut_short(rows, columns))?;
+            threshold(pixels.data(), colour.samples(), &mut dark);
+            // An animation's first frame can claim a size of its own.
+            if dark.len() != (picture.columns() - first_column).div_ceil(column_step) {
+                return Err(Error::bad_input("the PNG is damaged: its rows are not as wide as its header says"));
+            }
+            if column_step == 1 {
+                picture.set_row(row, &dark);
+            } else {
+                let pixels = (first_column..).step_by(column_step).zip(&dark);
+                pixels.filter(|(_, dark)| **dark).for_each(|(column, _)| picture.darken(row, column));
+            }
+        }
+    }
+    // The checksum of the last pixels comes after them.
+    reader.finish().map_err(damaged)?;
+    Ok(picture)
+}
+
+/// A pixel that is more than half transparent is light, whatever its colour.
+fn threshold(bytes: &[u8], channels: usize, dark: &mut Vec<bool>) {
+    let grey = |grey: u8| is_dark(&[grey.into()], 255);
+    let colour = |colour: [u8; 3]| is_dark(&colour.map(u32::from), 255);
+    dark.clear();
+    match channels {
+        1 => dark.extend(bytes.iter().copied().map(grey)),
+        2 => dark.extend(bytes.as_chunks().0.iter().map(|&[value, alpha]| alpha >= 128 && grey(value))),
+        3 => dark.extend(bytes.as_chunks().0.iter().copied().map(colour)),
+        _ => dark.extend(bytes.as_chunks::<4>().0.iter().map(|&[rgb @ .., alpha]| alpha >= 128 && colour(rgb))),
+    }
+}
+
+fn damaged(error: DecodingError) -> Error {
+    Error::bad_input(match error {
+        DecodingError::IoError(_) => "the PNG is cut short".into(),
+        _ => format!("the PNG is damaged: {error}"),
+    })
+}
