@@ -5,6 +5,8 @@
 pub mod cli;
 mod engine;
 mod error;
+#[cfg(test)]
+mod fuzz;
 #[cfg(feature = "native")]
 mod kernel;
 pub mod knight;

@@ -26,7 +26,16 @@ impl std::error::Error for DecodeError {}
 
 /// Reads UTF-8, UTF-16 and Windows-1252, with or without a byte-order mark, and with any of the three line ends.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
-    let text = match bytes {
+    let text = decode_characters(bytes)?;
+    if text.contains('\0') {
+        return Err(DecodeError::Binary);
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+/// As [`decode`], but control characters stay as they are.
+pub(crate) fn decode_characters(bytes: &[u8]) -> Result<String, DecodeError> {
+    Ok(match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(DecodeError::Utf32),
         [b'P', b'K', 3, 4, ..] => return Err(DecodeError::Document("a Word document or a zip archive")),
         [b'{', b'\\', b'r', b't', b'f', ..] => return Err(DecodeError::Document("rich text (RTF)")),
@@ -37,11 +46,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
         [1..=255, 0, 1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
         [0, 1..=255, 0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => utf8_or_windows(rest),
-    };
-    if text.contains('\0') {
-        return Err(DecodeError::Binary);
-    }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    })
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, DecodeError> {

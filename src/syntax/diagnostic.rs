@@ -8,6 +8,7 @@ use super::Place;
 
 /// How many bytes of a line are shown on each side of a place. A generated file may be one line of megabytes.
 const CONTEXT: usize = 200;
+const SYNTAX_ERROR: &str = "syntax error: ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -31,6 +32,14 @@ impl Diagnostic {
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    pub(super) fn syntax_error(message: &str) -> Self {
+        Self::error(format!("{SYNTAX_ERROR}{message}"))
+    }
+
+    pub(crate) fn is_syntax_error(&self) -> bool {
+        self.message.starts_with(SYNTAX_ERROR)
     }
 
     pub(crate) fn at(self, place: Place) -> Self {

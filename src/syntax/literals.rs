@@ -2,7 +2,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{anychar, char, digit1, one_of};
+use nom::character::complete::{anychar, char, digit1, one_of, space0};
 use nom::combinator::{map_opt, opt, recognize, value};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
@@ -106,7 +106,7 @@ fn escaped_character(input: &str) -> Parsed<'_, char> {
 
 /// What follows a backslash: a character, or a break in the text that stands for nothing.
 fn escape(input: &str) -> Parsed<'_, Option<char>> {
-    let gap = alt((preceded(char('c'), take_while(is_layout)), tag("\n")));
+    let gap = alt((preceded(char('c'), take_while(is_layout)), preceded(char('\n'), space0)));
     alt((escaped_character.map(Some), value(None, gap))).parse(input)
 }
 

@@ -36,8 +36,7 @@ impl Mistake {
     /// The message, and the offset at which the next clause most likely starts.
     pub(super) fn explain(&self, source: &Arc<Source>) -> (Diagnostic, usize) {
         let text = source.text();
-        let error =
-            |span, message: &str| Diagnostic::error(format!("syntax error: {message}")).at(Place::new(source, span));
+        let error = |span, message: &str| Diagnostic::syntax_error(message).at(Place::new(source, span));
         if let Some(marker) = self.foreign_comment(text) {
             let message = format!("`{}` does not start a comment", &text[marker.range()]);
             let next_line = source.line_range(marker.start).end;

@@ -14,14 +14,18 @@ mod parser;
 mod reader;
 mod source;
 mod spelling;
+mod suspicions;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub(crate) use clause::{Clause, goals};
-pub(crate) use decode::{DecodeError, decode};
+pub(crate) use decode::{DecodeError, decode, decode_characters};
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use layout::write_clause;
 pub(crate) use operators::{DoubleQuotes, Operator, OperatorKind, Operators};
 pub(crate) use reader::{Reader, clause_end, is_blank, parse_number, read_term, read_term_from};
 pub(crate) use source::{Place, Source, Span};
 pub(crate) use spelling::format_float;
+pub(crate) use suspicions::suspicions;
 pub(crate) use writer::{WriteOptions, write_abridged, write_term};

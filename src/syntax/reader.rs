@@ -82,7 +82,7 @@ pub(crate) fn read_term_from(source: Arc<Source>, operators: &Operators) -> Resu
     if next.kind == Kind::EndOfText {
         return Ok(clause);
     }
-    Err(Diagnostic::error("syntax error: expected one term, but more follows its full stop")
+    Err(Diagnostic::syntax_error("expected one term, but more follows its full stop")
         .at(Place::new(&source, next.span)))
 }
 
