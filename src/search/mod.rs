@@ -8,7 +8,9 @@ mod cost;
 mod deepening;
 mod depth_first;
 mod distances;
+mod explore;
 mod frontier;
+mod graph;
 mod layered;
 mod memory;
 mod observer;
@@ -20,10 +22,13 @@ mod store;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod tour;
 
 pub(crate) use budget::{Budget, Limit};
 pub use cost::Cost;
 pub(crate) use distances::{Distances, distances};
+pub(crate) use explore::{Explored, Way, explore};
+pub(crate) use graph::Graph;
 pub(crate) use memory::default_memory;
 pub(crate) use observer::Observer;
 pub(crate) use report::{Counts, Ending, Path, PathOf, Report, ReportOf, Stop};
@@ -31,3 +36,4 @@ pub(crate) use routes::{Routes, find_routes};
 pub(crate) use space::{Space, Step, StepOf};
 pub use strategy::Strategy;
 pub(crate) use strategy::find_path;
+pub(crate) use tour::{Obstacle, Toured, Tours};
