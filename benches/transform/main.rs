@@ -12,7 +12,7 @@ use kdsearch::knight::Leaper;
 use rustix::time::{ClockId, clock_gettime};
 use serde_json::Value;
 
-const RUNS: usize = 7;
+const RUNS: usize = 11;
 
 /// The side of each picture and its number of dark pixels. The last has ten times the pixels of the one before.
 const PICTURES: [(usize, usize); 4] = [(4096, 1), (4096, 1_000_000), (4096, 10_000), (12_953, 100_000)];

@@ -52,14 +52,12 @@ impl Bitmap {
     /// Sets a whole row from its pixels.
     pub(crate) fn set_row(&mut self, row: usize, dark: &[bool]) {
         // The product has the lowest bit of each of the eight bytes in its highest byte.
-        let pack = |pixels: [bool; 8]| {
-            (u64::from_le_bytes(pixels.map(u8::from)).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8
-        };
-        let (whole, rest) = dark.as_chunks();
+        let pack = |pixels: [u8; 8]| (u64::from_le_bytes(pixels).wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8;
+        let (whole, rest) = bytemuck::cast_slice::<bool, u8>(dark).as_chunks();
         let bytes = self.row_mut(row);
         bytes.iter_mut().zip(whole).for_each(|(byte, &pixels)| *byte = pack(pixels));
         if let Some(last) = bytes.get_mut(whole.len()) {
-            *last = pack(std::array::from_fn(|bit| rest.get(bit) == Some(&true)));
+            *last = pack(std::array::from_fn(|bit| rest.get(bit).copied().unwrap_or(0)));
         }
     }
 

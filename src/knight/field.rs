@@ -99,10 +99,16 @@ impl<C: Cell> Field<C> {
 }
 
 pub(super) fn over_limit(bytes: u128, max_memory: usize) -> Error {
-    let (needed, limit) = (bytes.div_ceil(1 << 20), max_memory >> 20);
-    Error::limit(format!("this needs at least {needed} MiB of memory, and the limit is {limit} MiB"))
+    let (needed, limit) = (amount(bytes), amount(max_memory as u128));
+    Error::limit(format!("this needs {needed} of memory or more, and the limit is {limit}"))
 }
 
 pub(super) fn refused(bytes: u128) -> Error {
-    Error::limit(format!("the system refused {} MiB of memory", bytes.div_ceil(1 << 20)))
+    Error::limit(format!("the system refused {} of memory", amount(bytes)))
+}
+
+fn amount(bytes: u128) -> String {
+    const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let power = (bytes.max(1).ilog(1024) as usize).clamp(1, UNITS.len());
+    format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power - 1])
 }

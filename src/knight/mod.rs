@@ -37,9 +37,9 @@ pub use board::Board;
 pub use leaper::Leaper;
 pub use shape::Shape;
 pub use table::Table;
-#[cfg(feature = "cli")]
-pub(crate) use transform::Paths;
 pub use transform::Transform;
+#[cfg(feature = "cli")]
+pub(crate) use transform::{Paths, StoredRow};
 
 /// A row and a column.
 type Square = (i64, i64);

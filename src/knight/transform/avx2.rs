@@ -22,8 +22,8 @@ pub(super) fn kernel() -> Option<Kernel<u16>> {
 fn sweep(direction: Direction, row: &mut [u16], near: &[u16], far: &[u16]) {
     let count = row.len() / BLOCK - 2;
     let blocks = &mut row[BLOCK..].as_chunks_mut::<BLOCK>().0[..count];
-    let taps = [&near[BLOCK - 2..], &near[BLOCK + 2..], &far[BLOCK - 1..], &far[BLOCK + 1..]];
-    let taps = taps.map(|tap| &tap.as_chunks::<BLOCK>().0[..count]);
+    let tap = |row, start| blocks_from(row, start, count);
+    let taps = [tap(near, BLOCK - 2), tap(near, BLOCK + 2), tap(far, BLOCK - 1), tap(far, BLOCK + 1)];
     let jump = |block: [u16; BLOCK], index: usize| {
         let near = _mm256_min_epu16(cast(taps[0][index]), cast(taps[1][index]));
         let far = _mm256_min_epu16(cast(taps[2][index]), cast(taps[3][index]));
@@ -54,6 +54,11 @@ fn sweep(direction: Direction, row: &mut [u16], near: &[u16], far: &[u16]) {
             }
         }
     }
+}
+
+#[inline]
+fn blocks_from(row: &[u16], start: usize, count: usize) -> &[[u16; BLOCK]] {
+    &row[start..].as_chunks().0[..count]
 }
 
 /// In each lane, the lesser of `cells` and `others + moves`.

@@ -34,6 +34,12 @@ enum Cells {
     Wide(Field<u32>),
 }
 
+/// A row of distances, in which the type's greatest value means that there is no path.
+pub(crate) enum StoredRow<'a> {
+    Narrow(&'a [u16]),
+    Wide(&'a [u32]),
+}
+
 /// Where a path between two pixels may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Paths {
@@ -122,11 +128,11 @@ impl Transform {
         }
     }
 
-    /// A row as it is stored, with `u16::MAX` for no path, where it is stored in 16 bits.
-    pub(crate) fn narrow_row(&self, row: usize) -> Option<&[u16]> {
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> StoredRow<'_> {
         match &self.0 {
-            Cells::Narrow(field) => Some(field.row(row)),
-            Cells::Wide(_) => None,
+            Cells::Narrow(field) => StoredRow::Narrow(field.row(row)),
+            Cells::Wide(field) => StoredRow::Wide(field.row(row)),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use png::{BitDepth, ColorType, Compression, Encoder, EncodingError};
 
 use super::{Distances, stream};
-use crate::knight::Transform;
+use crate::knight::{StoredRow, Transform};
 use crate::render::heat;
 
 /// What a 16-bit picture holds where there is no path.
@@ -16,7 +16,7 @@ pub(crate) const GREATEST_GREY: u64 = NO_PATH as u64 - 1;
 
 /// Whether [`pgm`] and [`png`] can hold every distance.
 pub(crate) fn fits_16_bits(transform: &Transform) -> bool {
-    transform.narrow_row(0).is_some() || transform.greatest() <= GREATEST_GREY
+    matches!(transform.row(0), StoredRow::Narrow(_)) || transform.greatest() <= GREATEST_GREY
 }
 
 pub(crate) fn pgm(writer: &mut dyn Write, transform: &Transform) -> io::Result<()> {
@@ -59,14 +59,14 @@ pub(crate) fn npy(writer: &mut dyn Write, transform: &Transform) -> io::Result<(
 fn greys(writer: &mut dyn Write, transform: &Transform) -> io::Result<()> {
     // Large enough that writes are few, and small enough to stay in the cache.
     const BATCH: usize = 1 << 17;
-    if transform.narrow_row(0).is_none() {
-        return stream(writer, transform, b"", |bytes, _, distance| {
-            bytes.extend_from_slice(&distance.map_or(NO_PATH, |distance| distance as u16).to_be_bytes());
-        });
-    }
     let mut batch = Vec::new();
-    for row in (0..transform.rows()).filter_map(|row| transform.narrow_row(row)) {
-        batch.extend(row.iter().map(|distance| distance.to_be()));
+    for row in 0..transform.rows() {
+        match transform.row(row) {
+            StoredRow::Narrow(cells) => batch.extend(cells.iter().map(|cell| cell.to_be())),
+            StoredRow::Wide(cells) => {
+                batch.extend(cells.iter().map(|&cell| u16::try_from(cell).unwrap_or(NO_PATH).to_be()))
+            }
+        }
         if batch.len() >= BATCH {
             writer.write_all(bytemuck::cast_slice(&batch))?;
             batch.clear();

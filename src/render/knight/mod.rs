@@ -4,9 +4,10 @@ pub(crate) mod binary;
 pub(crate) mod text;
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use super::svg;
-use crate::knight::{Shape, Table, Transform};
+use crate::knight::{Shape, StoredRow, Table, Transform};
 
 /// A rectangle of distances.
 pub(crate) trait Distances {
@@ -17,6 +18,12 @@ pub(crate) trait Distances {
 
     /// The greatest distance, or 0 where there is none.
     fn greatest(&self) -> u64;
+
+    /// Gives `visit` each column and distance of part of a row.
+    #[inline]
+    fn along(&self, row: u64, columns: Range<u64>, mut visit: impl FnMut(u64, Option<u64>)) {
+        columns.for_each(|column| visit(column, self.at(row, column)));
+    }
 }
 
 impl Distances for Table {
@@ -46,6 +53,18 @@ impl Distances for Transform {
 
     fn greatest(&self) -> u64 {
         self.farthest().unwrap_or(0).into()
+    }
+
+    #[inline]
+    fn along(&self, row: u64, columns: Range<u64>, mut visit: impl FnMut(u64, Option<u64>)) {
+        let stored = self.row(row as usize);
+        for column in columns {
+            let (cell, no_path) = match stored {
+                StoredRow::Narrow(cells) => (cells[column as usize].into(), u16::MAX.into()),
+                StoredRow::Wide(cells) => (cells[column as usize], u32::MAX),
+            };
+            visit(column, (cell != no_path).then_some(cell.into()));
+        }
     }
 }
 
@@ -84,8 +103,9 @@ fn stream(
     let (rows, columns) = distances.size();
     let mut batch = Vec::new();
     for row in 0..rows {
-        for column in 0..columns {
-            cell(&mut batch, (row, column), distances.at(row, column));
+        for first in (0..columns).step_by(BATCH) {
+            let part = first..columns.min(first + BATCH as u64);
+            distances.along(row, part, |column, distance| cell(&mut batch, (row, column), distance));
             if batch.len() >= BATCH {
                 writer.write_all(&batch)?;
                 batch.clear();

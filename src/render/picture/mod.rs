@@ -53,13 +53,14 @@ fn cut_short(rows: u64, columns: u64) -> Error {
     ))
 }
 
-/// Whether a grey, or a red, green and blue, is below half of `white`.
+/// Whether a pixel of one channel or three, which `sample` gives, is below half of `white`.
 #[inline]
-fn is_dark(channels: &[u32], white: u32) -> bool {
-    match *channels {
+fn is_dark(channels: usize, sample: impl Fn(usize) -> u32, white: u32) -> bool {
+    if channels == 1 {
+        2 * sample(0) < white
+    } else {
         // The weights of ITU-R BT.601.
-        [red, green, blue] => 299 * red + 587 * green + 114 * blue < 500 * white,
-        _ => 2 * channels[0] < white,
+        299 * sample(0) + 587 * sample(1) + 114 * sample(2) < 500 * white
     }
 }
 
@@ -83,7 +84,7 @@ mod tests {
         let expected = read(b"..#\n#..\n").unwrap();
         assert!(expected.is_dark(0, 2) && expected.is_dark(1, 0) && expected.count_dark() == 2);
         let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-        let files: [&[u8]; 19] = [
+        let files: [&[u8]; _] = [
             b"..#\r\n#..\r\n",
             b"..#\r#..",
             b"\xef\xbb\xbf..#\n#..\n",
@@ -92,7 +93,10 @@ mod tests {
             b".\xa0.\xa0#\n#\xa0.\xa0.\n",
             b"  #\n#\n\n",
             "\u{a0}\u{a0}█\n█\n".as_bytes(),
-            b"0 0 1\n1 0 0\n",
+            b"0 0 1\n \n1 0 0\n",
+            b"0.000e+00 0.000e+00 1.000e+00\n1.000e+00 0.000e+00 0.000e+00\n",
+            b"0.0,0.0,1.0\n,,\n1.0,0.0,0.0\n",
+            b",,1\n1,,\n",
             b"0,0,1,\n1,0,0,\n",
             b"\"0\";\"0\";\"1\"\n\"1\";\"0\";\"0\"\n",
             b"\t\tx\nx\t\t\n",
@@ -113,7 +117,7 @@ mod tests {
 
     #[test]
     fn faults_are_named() {
-        let cases: [(&[u8], &str); 20] = [
+        let cases: [(&[u8], &str); _] = [
             (b"", "no pixels"),
             (b"P1 0 5", "no pixels"),
             (b"P1\n100000 100000\n1 0 1\n", "above the limit"),
@@ -128,8 +132,8 @@ mod tests {
             (b"P2 1 1 0 0", "from 1 to 65535"),
             (b"P2 1 1 7 8", "above the greatest"),
             (b"P5 1 1 7 \x08", "above the greatest"),
-            (b"..#\n..\n", "line 2 has 2 pixels, but line 1 has 3"),
-            (b"..#\n\n...\n", "line 2 has 0 pixels"),
+            (b"..#\n..\n", "line 2 has 2 pixels, but those above have 3"),
+            (b"0,,1\n", "line 1, column 2: an empty cell"),
             (b"..#\n.?.\n", "line 2, column 2: `?`"),
             (b".# .\n. #.\n", "line 1: a space"),
             (b"0,255\n", "line 1, column 2: `255`"),

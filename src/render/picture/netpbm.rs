@@ -98,9 +98,11 @@ fn read_raw(mut scanner: Scanner, rows: u64, columns: u64, pixel: Pixel) -> Resu
 
 /// Adds a row's pixels to `dark`, and gives its greatest sample.
 fn threshold<const CHANNELS: usize, const BYTES: usize>(bytes: &[u8], white: u32, dark: &mut Vec<bool>) -> u32 {
-    let value = |sample: [u8; BYTES]| sample.into_iter().fold(0, |value, byte| value << 8 | u32::from(byte));
+    let value = |sample: [u8; BYTES]| sample.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
     let (samples, _) = bytes.as_chunks::<BYTES>();
-    dark.extend(samples.as_chunks::<CHANNELS>().0.iter().map(|pixel| is_dark(&pixel.map(value), white)));
+    dark.extend(
+        samples.as_chunks::<CHANNELS>().0.iter().map(|pixel| is_dark(CHANNELS, |channel| value(pixel[channel]), white)),
+    );
     samples.iter().copied().map(value).fold(0, u32::max)
 }
 
@@ -174,7 +176,7 @@ impl<'a> Scanner<'a> {
                 value => value as u32,
             };
         }
-        Ok(is_dark(&samples[..channels], white))
+        Ok(is_dark(channels, |channel| samples[channel], white))
     }
 
     fn expected(&self, what: &str) -> Error {

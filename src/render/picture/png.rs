@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use png::{BitDepth, Decoder, DecodingError, Limits, Transformations};
+use png::{Decoder, DecodingError, Limits, Transformations};
 
 use super::{check_size, cut_short, is_dark};
 use crate::Error;
@@ -36,15 +36,20 @@ pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
     }
     let passes = if header.interlaced { &ADAM7[..] } else { &WHOLE };
     let mut reader = decoder.read_info().map_err(damaged)?;
-    let (colour, depth) = reader.output_color_type();
-    debug_assert_eq!(depth, BitDepth::Eight);
+    let threshold = match reader.output_color_type().0.samples() {
+        1 => threshold::<1>,
+        2 => threshold::<2>,
+        3 => threshold::<3>,
+        _ => threshold::<4>,
+    };
 
     let mut picture = Bitmap::new(rows as usize, columns as usize)?;
     let mut dark = Vec::new();
     for &[first_row, first_column, row_step, column_step] in passes.iter().filter(|pass| (pass[1] as u64) < columns) {
         for row in (first_row..picture.rows()).step_by(row_step) {
             let pixels = reader.next_row().map_err(damaged)?.ok_or_else(|| cut_short(rows, columns))?;
-            threshold(pixels.data(), colour.samples(), &mut dark);
+            dark.clear();
+            threshold(pixels.data(), &mut dark);
             // An animation's first frame can claim a size of its own.
             if dark.len() != (picture.columns() - first_column).div_ceil(column_step) {
                 return Err(Error::bad_input("the PNG is damaged: its rows are not as wide as its header says"));
@@ -63,16 +68,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
 }
 
 /// A pixel that is more than half transparent is light, whatever its colour.
-fn threshold(bytes: &[u8], channels: usize, dark: &mut Vec<bool>) {
-    let grey = |grey: u8| is_dark(&[grey.into()], 255);
-    let colour = |colour: [u8; 3]| is_dark(&colour.map(u32::from), 255);
-    dark.clear();
-    match channels {
-        1 => dark.extend(bytes.iter().copied().map(grey)),
-        2 => dark.extend(bytes.as_chunks().0.iter().map(|&[value, alpha]| alpha >= 128 && grey(value))),
-        3 => dark.extend(bytes.as_chunks().0.iter().copied().map(colour)),
-        _ => dark.extend(bytes.as_chunks::<4>().0.iter().map(|&[rgb @ .., alpha]| alpha >= 128 && colour(rgb))),
-    }
+fn threshold<const CHANNELS: usize>(bytes: &[u8], dark: &mut Vec<bool>) {
+    let colours = if CHANNELS < 3 { 1 } else { 3 };
+    dark.extend(bytes.as_chunks::<CHANNELS>().0.iter().map(|pixel| {
+        pixel.get(colours).is_none_or(|&alpha| alpha >= 128) && is_dark(colours, |channel| pixel[channel].into(), 255)
+    }));
 }
 
 fn damaged(error: DecodingError) -> Error {

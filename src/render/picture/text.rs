@@ -9,27 +9,26 @@ const ELLIPSIS: char = '…';
 
 pub(super) fn read(text: &str) -> Result<Bitmap, Error> {
     let text = text.trim_end_matches('\n');
-    // Where no sign for light is used, blanks are light. Digits are never written that way.
-    let blanks_are_light = !text.contains(|sign| pixel(sign) == Some(false) || sign == ELLIPSIS || sign == '1');
     let delimiter = [',', ';', '\t'].into_iter().find(|&delimiter| text.contains(delimiter));
+    // Where no sign for light is used, blanks are light, unless they are the spaces between digits.
+    let is_explicit = |sign| pixel(sign) == Some(false) || sign == ELLIPSIS || sign == '1' && delimiter.is_none();
+    let blanks_are_light = !text.contains(is_explicit);
     let layout = match (delimiter, blanks_are_light) {
         (None, true) => Layout::Blanks,
+        (Some('\t') | None, false) if text.contains("0.0") || text.contains("1.0") => Layout::Decimals,
         (Some('\t') | None, false) => Layout::Signs,
         (Some(delimiter), _) => Layout::Fields { delimiter, blanks_are_light },
     };
     let is_filler = |sign: char| sign.is_whitespace() || Some(sign) == delimiter;
-    let text = if blanks_are_light { text } else { text.trim_end_matches(is_filler) };
-    let lines = (1..).zip(text.lines()).skip_while(|(_, line)| !blanks_are_light && line.chars().all(is_filler));
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| blanks_are_light || !line.chars().all(is_filler));
 
     let mut dark = Vec::new();
     let (mut rows, mut columns) = (0, 0);
     for (number, line) in lines.clone() {
         layout.read_row(number, line, &mut dark)?;
         if !blanks_are_light && rows > 0 && dark.len() != columns {
-            let (length, before) = (dark.len(), number - 1);
-            return Err(Error::bad_input(format!(
-                "line {number} has {length} pixels, but line {before} has {columns}"
-            )));
+            let length = dark.len();
+            return Err(Error::bad_input(format!("line {number} has {length} pixels, but those above have {columns}")));
         }
         (rows, columns) = (rows + 1, columns.max(dark.len()));
     }
@@ -49,6 +48,8 @@ enum Layout {
     Signs,
     /// A space for each light pixel. Lines may end early.
     Blanks,
+    /// `0.0` and `1.0` between spaces, as NumPy saves them.
+    Decimals,
     /// As a spreadsheet saves it.
     Fields { delimiter: char, blanks_are_light: bool },
 }
@@ -58,17 +59,26 @@ impl Layout {
         dark.clear();
         let unknown = |column: usize, found: &str| {
             let found: String = found.chars().take(20).flat_map(char::escape_debug).collect();
+            let found = if found.is_empty() { "an empty cell".into() } else { format!("`{found}`") };
             let advice = "write `#` or `1` for dark and `.` or `0` for light";
-            Error::bad_input(format!("line {number}, column {}: `{found}` is not a pixel; {advice}", column + 1))
+            Error::bad_input(format!("line {number}, column {}: {found} is not a pixel; {advice}", column + 1))
         };
-        if let Self::Fields { delimiter, blanks_are_light } = self {
-            let line = if blanks_are_light { line } else { line.trim_end().trim_end_matches(delimiter) };
-            for (column, field) in line.split(delimiter).enumerate() {
-                let field = field.trim().trim_matches('"');
-                let blank = (field.is_empty() && blanks_are_light).then_some(false);
-                dark.push(field.parse().ok().and_then(pixel).or(blank).ok_or_else(|| unknown(column, field))?);
+        let push_field = |(column, field): (usize, &str)| {
+            let field = field.trim().trim_matches('"');
+            let blank =
+                (field.is_empty() && matches!(self, Self::Fields { blanks_are_light: true, .. })).then_some(false);
+            let number =
+                || field.parse::<f64>().ok().filter(|value| [0.0, 1.0].contains(value)).map(|value| value == 1.0);
+            let pixel = field.parse().ok().and_then(pixel).or_else(number).or(blank);
+            pixel.map(|pixel| dark.push(pixel)).ok_or_else(|| unknown(column, field))
+        };
+        match self {
+            Self::Decimals => return line.split_whitespace().enumerate().try_for_each(push_field),
+            Self::Fields { delimiter, blanks_are_light } => {
+                let line = if blanks_are_light { line } else { line.trim_end().trim_end_matches(delimiter) };
+                return line.split(delimiter).enumerate().try_for_each(push_field);
             }
-            return Ok(());
+            Self::Signs | Self::Blanks => {}
         }
         for (column, sign) in line.chars().enumerate() {
             match (pixel(sign), self) {
