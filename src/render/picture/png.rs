@@ -36,6 +36,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
     }
     let passes = if header.interlaced { &ADAM7[..] } else { &WHOLE };
     let mut reader = decoder.read_info().map_err(damaged)?;
+    // The decoder would panic on it.
+    if reader.info().palette.as_ref().is_some_and(|palette| palette.len() % 3 != 0) {
+        return Err(Error::bad_input("the PNG is damaged: its palette ends within a colour"));
+    }
     let threshold = match reader.output_color_type().0.samples() {
         1 => threshold::<1>,
         2 => threshold::<2>,
@@ -80,4 +84,19 @@ fn damaged(error: DecodingError) -> Error {
         DecodingError::IoError(_) => "the PNG is cut short".into(),
         _ => format!("the PNG is damaged: {error}"),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_palette_that_ends_within_a_colour_is_refused() {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 1, 1);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(vec![0; 11]);
+        encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+        assert!(read(&file).unwrap_err().to_string().contains("palette"));
+    }
 }
