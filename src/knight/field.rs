@@ -107,7 +107,7 @@ pub(super) fn refused(bytes: u128) -> Error {
     Error::limit(format!("the system refused {} of memory", amount(bytes)))
 }
 
-fn amount(bytes: u128) -> String {
+pub(super) fn amount(bytes: u128) -> String {
     const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     let power = (bytes.max(1).ilog(1024) as usize).clamp(1, UNITS.len());
     format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power - 1])
