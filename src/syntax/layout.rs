@@ -15,7 +15,11 @@ pub(crate) fn write_clause(clause: &Term, operators: &Operators, variable_names:
     let lettered = if variable_names.is_empty() { letters(clause) } else { Vec::new() };
     let variable_names = if variable_names.is_empty() { &lettered } else { variable_names };
     let options = WriteOptions { spacing: true, variable_names, ..WriteOptions::QUOTED };
-    let write = |term, priority| write_term(term, operators, WriteOptions { priority, ..options });
+    let write = |term: &Term, priority| {
+        // Beside another operator, an atom that is one needs brackets.
+        let priority = if matches!(term, Term::Atom(_)) && priority < 1200 { 0 } else { priority };
+        write_term(term, operators, WriteOptions { priority, ..options })
+    };
     let mut text = match clause.as_callable() {
         Some((Atom::NECK, [head, Term::Atom(Atom::TRUE)])) => write(head, 1199),
         Some((neck @ (Atom::NECK | Atom::GRAMMAR_NECK), [head, body])) => {

@@ -50,4 +50,5 @@ fn clauses_are_laid_out_as_portray_clause_does() {
     assert_eq!(write_clause(&read(expected), &operators(), &[]), expected);
     assert_eq!(write_clause(&read("a :- true"), &operators(), &[]), "a.\n");
     assert_eq!(write_clause(&read("+"), &operators(), &[]), "+ .\n");
+    assert_eq!(write_clause(&read("(:-) :- (:-)"), &operators(), &[]), "(:-) :-\n    (:-).\n");
 }
