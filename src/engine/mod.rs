@@ -1,1 +1,22 @@
-//! The Prolog machine, its built-ins and its library.
+//! The Prolog machine, its built-ins, and a library written in Prolog.
+//!
+//! Clauses are compiled (`compile`) into a [`Program`] (`database`), which a [`Machine`] runs over tagged cells (`heap`).
+
+mod builtins;
+mod cell;
+mod compile;
+mod database;
+mod heap;
+mod library;
+mod load;
+mod machine;
+mod signal;
+mod stop;
+#[cfg(test)]
+mod tests;
+mod unsupported;
+
+pub(crate) use database::{Clause, Definition, Program, Resolved, Scope};
+pub(crate) use heap::Ground;
+pub(crate) use machine::{Answers, Limits, Machine, Prepared};
+pub(crate) use stop::{Exceeded, Limit, Stop};

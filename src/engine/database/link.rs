@@ -1,0 +1,110 @@
+//! Decides, at a predicate's first call, how it is to be entered.
+
+use std::sync::Arc;
+
+use super::table::SCANNED;
+use super::{PredicateId, Program, Scope};
+use crate::engine::builtins::{self, Builtin};
+use crate::engine::cell::Cell;
+use crate::engine::compile::{self, Address, Register};
+use crate::engine::library;
+use crate::term::Atom;
+
+/// Up to this many rules are chosen among by comparing keys one by one.
+const MAX_CANDIDATES: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Link {
+    /// Not looked for since the predicate last changed, or not found.
+    Missing,
+    /// A static predicate of one clause.
+    Code(Address),
+    /// A small static predicate: a range of the program's candidates, keyed on one argument.
+    Switch {
+        argument: Register,
+        arity: u8,
+        start: u32,
+        end: u32,
+    },
+    /// A dynamic or large predicate.
+    Table,
+    Builtin(&'static Builtin),
+    /// `call/N`.
+    Call,
+    /// The library's predicate, for want of the user's own.
+    Library(PredicateId),
+    Foreign,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub(crate) key: Cell,
+    pub(crate) code: Address,
+}
+
+impl Program {
+    /// Works out a missing link, and returns it.
+    pub(in crate::engine) fn link(&mut self, id: PredicateId) -> Link {
+        let predicate = self.predicate(id);
+        let (scope, name, arity) = (predicate.scope, predicate.name, predicate.arity);
+        let link = if predicate.is_dynamic {
+            Link::Table
+        } else if predicate.exists() {
+            self.link_static(id)
+        } else if scope == Scope::User && self.foreign.contains_key(&(name, arity)) {
+            Link::Foreign
+        } else if !is_visible(scope, name) {
+            Link::Missing
+        } else if name == Atom::CALL && arity > 0 {
+            Link::Call
+        } else if let Some(builtin) = builtins::find(name, arity) {
+            Link::Builtin(builtin)
+        } else {
+            match library::find(name, arity) {
+                None => Link::Missing,
+                Some(_) if scope == Scope::User => Link::Library(self.identify(Scope::Library, name, arity)),
+                Some(predicate) => {
+                    for clause in &predicate.clauses {
+                        self.add_written(id, clause.clone(), None);
+                    }
+                    self.link_static(id)
+                }
+            }
+        };
+        self.links[id.0 as usize] = link;
+        link
+    }
+
+    fn link_static(&mut self, id: PredicateId) -> Link {
+        let predicate = Arc::clone(&self.predicates[id.0 as usize]);
+        let entries = || predicate.table.iter().map(|(_, entry)| entry);
+        let size = predicate.table.len();
+        if size > MAX_CANDIDATES || size > SCANNED && entries().all(|entry| entry.written.is_none()) {
+            return Link::Table;
+        }
+        let is_keyed = |&position: &usize| entries().any(|entry| entry.argument_key(position) != Cell::ANY);
+        let argument = (0..predicate.arity).find(is_keyed);
+        let mut candidates = Vec::new();
+        for entry in entries() {
+            let compile = || {
+                let clause = Arc::new(self.clause(&predicate, entry));
+                compile::compile(self, predicate.scope, &clause)
+            };
+            let Some(code) = entry.code.or_else(compile) else { return Link::Table };
+            candidates
+                .push(Candidate { key: argument.map_or(Cell::ANY, |position| entry.argument_key(position)), code });
+        }
+        if let [only] = candidates[..] {
+            return Link::Code(only.code);
+        }
+        let start = self.candidates.len() as u32;
+        self.candidates.extend(candidates);
+        let argument = argument.unwrap_or(0) as Register;
+        Link::Switch { argument, arity: predicate.arity as u8, start, end: self.candidates.len() as u32 }
+    }
+}
+
+/// Built-in and library names that end in an underscore are for the library alone.
+pub(super) fn is_visible(scope: Scope, name: Atom) -> bool {
+    scope == Scope::Library || !name.name().ends_with('_')
+}

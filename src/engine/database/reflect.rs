@@ -1,0 +1,133 @@
+//! Read-only questions about a program.
+
+use super::link::is_visible;
+use super::{Clause, Entry, Predicate, Program, Scope};
+use crate::engine::{builtins, library};
+use crate::syntax::{self, Operators, Place, WriteOptions};
+use crate::term::{Atom, Term};
+
+/// What a name means in some scope.
+pub(crate) enum Resolved<'a> {
+    Unknown,
+    /// Provided by the engine, with no clauses to look at.
+    Builtin,
+    Predicate(Definition<'a>),
+}
+
+/// A predicate that is made of clauses.
+#[derive(Clone, Copy)]
+pub(crate) struct Definition<'a>(Home<'a>);
+
+#[derive(Clone, Copy)]
+enum Home<'a> {
+    User(&'a Program, &'a Predicate),
+    Library(&'static [Clause]),
+}
+
+impl Definition<'_> {
+    /// Where the goals in its clauses are looked up.
+    pub(crate) fn scope(&self) -> Scope {
+        match self.0 {
+            Home::User(..) => Scope::User,
+            Home::Library(_) => Scope::Library,
+        }
+    }
+
+    pub(crate) fn is_dynamic(&self) -> bool {
+        matches!(self.0, Home::User(_, predicate) if predicate.is_dynamic)
+    }
+
+    pub(crate) fn clause_count(&self) -> usize {
+        match self.0 {
+            Home::User(_, predicate) => predicate.table.len(),
+            Home::Library(clauses) => clauses.len(),
+        }
+    }
+
+    pub(crate) fn clauses(&self) -> Vec<Clause> {
+        match self.0 {
+            Home::User(program, predicate) => {
+                predicate.table.iter().map(|(_, entry)| program.clause(predicate, entry)).collect()
+            }
+            Home::Library(clauses) => clauses.to_vec(),
+        }
+    }
+}
+
+impl Program {
+    pub(crate) fn operators(&self) -> &Operators {
+        &self.operators
+    }
+
+    pub(crate) fn resolve(&self, scope: Scope, name: Atom, arity: usize) -> Resolved<'_> {
+        if let Some(id) = self.find(name, arity).filter(|_| scope == Scope::User) {
+            return Resolved::Predicate(Definition(Home::User(self, self.predicate(id))));
+        }
+        if scope == Scope::User && self.foreign.contains_key(&(name, arity)) {
+            return Resolved::Builtin;
+        }
+        if !is_visible(scope, name) {
+            return Resolved::Unknown;
+        }
+        if name == Atom::CALL && arity > 0 || builtins::find(name, arity).is_some() {
+            return Resolved::Builtin;
+        }
+        match library::find(name, arity) {
+            Some(predicate) if predicate.is_plain => Resolved::Predicate(Definition(Home::Library(&predicate.clauses))),
+            Some(_) => Resolved::Builtin,
+            None => Resolved::Unknown,
+        }
+    }
+
+    /// Whether the user's code defines this predicate.
+    pub(crate) fn defines(&self, name: Atom, arity: usize) -> bool {
+        self.find(name, arity).is_some()
+    }
+
+    /// In order of definition.
+    pub(crate) fn user_predicates(&self) -> Vec<(Atom, usize)> {
+        let all = self.ids().map(|id| self.predicate(id));
+        let mut own: Vec<_> = all.filter(|predicate| predicate.scope == Scope::User && predicate.exists()).collect();
+        own.sort_by_key(|predicate| predicate.since);
+        own.into_iter().map(|predicate| (predicate.name, predicate.arity)).collect()
+    }
+
+    /// Every predicate that the user's code can call, its own first.
+    pub(crate) fn known_names(&self) -> Vec<(Atom, usize)> {
+        let provided = self.foreign.keys().copied().chain(builtins::names()).chain(library::names());
+        let provided = provided.filter(|&(name, arity)| is_visible(Scope::User, name) && !self.defines(name, arity));
+        self.user_predicates().into_iter().chain(provided).collect()
+    }
+
+    /// The predicate that was most likely meant by an unknown one, as `step/2`.
+    pub(crate) fn nearest(&self, name: Atom, arity: usize) -> Option<String> {
+        let wanted = name.name().to_lowercase();
+        let tolerance = wanted.chars().count().div_ceil(4).min(3);
+        let scored = self.known_names().into_iter().filter(|&other| other != (name, arity)).map(|(other, count)| {
+            let distance = strsim::osa_distance(&wanted, &other.name().to_lowercase());
+            ((distance, !self.defines(other, count), arity.abs_diff(count)), other, count)
+        });
+        let plausible = scored.filter(|&((distance, is_provided, gap), ..)| {
+            distance == 0 || distance <= tolerance && distance < wanted.len() && (gap == 0 || !is_provided)
+        });
+        plausible.min_by_key(|&(score, ..)| score).map(|(_, other, count)| self.indicator(other, count))
+    }
+
+    /// `name/arity`, quoted where it needs to be.
+    pub(in crate::engine) fn indicator(&self, name: Atom, arity: usize) -> String {
+        format!("{}/{arity}", syntax::write_term(&Term::Atom(name), &self.operators, WriteOptions::QUOTED))
+    }
+
+    pub(in crate::engine) fn place(&self, entry: &Entry) -> Option<Place> {
+        entry.origin.map(|(source, span)| Place::new(&self.sources[source as usize].source, span))
+    }
+
+    pub(in crate::engine) fn clause(&self, predicate: &Predicate, entry: &Entry) -> Clause {
+        if let Some(clause) = &entry.written {
+            return Clause::clone(clause);
+        }
+        let mut terms = entry.record.terms(predicate.arity + 1);
+        let body = terms.pop().unwrap_or(Term::Atom(Atom::TRUE));
+        Clause { place: self.place(entry), ..Clause::new(Term::compound(predicate.name, terms), body) }
+    }
+}

@@ -1,0 +1,126 @@
+% Clauses, files, global variables, flags and clocks.
+
+dynamic(Predicates) :- declare_each_(Predicates, dynamic).
+discontiguous(Predicates) :- declare_each_(Predicates, discontiguous).
+multifile(Predicates) :- declare_each_(Predicates, multifile).
+
+declare_each_(Predicates, Property) :- \+ ( indicated_(Predicates, Name, Arity), \+ declare_(Name, Arity, Property) ).
+
+% Each Name/Arity of a list or conjunction.
+indicated_(Predicates, _, _) :- var(Predicates), !, instantiation_error(Predicates).
+indicated_([], _, _) :- !, fail.
+indicated_([First|Rest], Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
+indicated_((First, Rest), Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
+indicated_(_:Inner, Name, Arity) :- !, indicated_(Inner, Name, Arity).
+indicated_(Name0/Arity0, Name, Arity) :- !, Arity = Arity0, ( nonvar(Name0), Name0 = _:Inner -> Name = Inner ; Name = Name0 ).
+indicated_(Name0//Shown, Name, Arity) :- !, Name = Name0, Arity is Shown + 2.
+indicated_(Other, _, _) :- type_error(predicate_indicator, Other).
+
+retractall(Head) :- make_dynamic_(Head), ( retract((Head :- _)), fail ; true ).
+
+abolish(Predicate) :- \+ ( indicated_(Predicate, Name, Arity), \+ abolish_(Name, Arity) ).
+abolish(Name, Arity) :- abolish_(Name, Arity).
+
+current_predicate(Indicator) :-
+    ( var(Indicator) -> Indicator = Name/Arity ; indicated_(Indicator, Name, Arity) ),
+    user_predicates_(All), member(Name/Arity, All).
+current_predicate(Name, Head) :-
+    ( nonvar(Head), Head = _:Inner -> true ; Inner = Head ),
+    ( nonvar(Inner) -> functor(Inner, Name, Arity) ; true ),
+    current_predicate(Name/Arity), functor(Inner, Name, Arity).
+
+predicate_property(Head, Property) :-
+    (   var(Head) -> current_predicate(_, Head), predicate_property(Head, Property)
+    ;   Head = _:Inner -> predicate_property(Inner, Property)
+    ;   functor(Head, Name, Arity), properties_(Name, Arity, Properties), member(Property, Properties)
+    ).
+
+listing :- \+ ( current_predicate(Name/Arity), \+ list_(Name, Arity) ).
+listing(Predicates) :-
+    \+ ( ( atom(Predicates) -> Name = Predicates ; indicated_(Predicates, Name, Arity) ),
+         current_predicate(Name/Arity),
+         \+ list_(Name, Arity) ).
+
+consult(Files) :- load_each_(Files, true).
+reconsult(Files) :- load_each_(Files, true).
+'[|]'(File, Files) :- load_each_([File|Files], true).
+ensure_loaded(Files) :- load_each_(Files, false).
+use_module(Files) :- load_each_(Files, false).
+use_module(Files, _) :- load_each_(Files, false).
+
+load_each_(Files, _) :- var(Files), !, instantiation_error(Files).
+load_each_([], _) :- !.
+load_each_([File|Files], Again) :- !, load_each_(File, Again), load_each_(Files, Again).
+load_each_(library(Name), _) :- !, ( built_in_library_(Name) -> true ; existence_error(source_sink, library(Name)) ).
+load_each_(Folder/File, Again) :- !, format(atom(Path), '~w/~w', [Folder, File]), load_(Path, Again).
+load_each_(File, Again) :- load_(File, Again).
+
+built_in_library_(Name) :-
+    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, debug, error, format, gensym,
+                      heaps, listing, lists, occurs, ordsets, pairs, random, readutil, solution_sequences, sort,
+                      statistics, strings, system, writef, yall ]).
+
+% All modules share one namespace, so only the operators among the exports matter.
+module(_, Exports) :- \+ ( member(op(Priority, Kind, Name), Exports), \+ op(Priority, Kind, Name) ).
+meta_predicate(_).
+encoding(_).
+
+initialization(Goal) :- ( defer_(Goal) -> true ; call(Goal) ).
+initialization(Goal, When) :- ( When == now -> call(Goal) ; initialization(Goal) ).
+
+style_check(Style) :- ( Style = +Name -> check_style_(Name, true) ; Style = -Name -> check_style_(Name, false) ; true ).
+
+op(Priority, Kind, Names) :-
+    (   is_list(Names)
+    ->  \+ ( member(Name, Names), \+ define_operator_(Priority, Kind, Name) )
+    ;   define_operator_(Priority, Kind, Names)
+    ).
+current_op(Priority, Kind, Name) :- operators_(All), member(op(Priority, Kind, Name), All).
+
+set_prolog_flag(Flag, Value) :- must_be(nonvar, Value), set_flag_(Flag, Value).
+current_prolog_flag(Flag, Value) :- flags_(All), ( atom(Flag) -> memberchk(Flag-Value, All) ; member(Flag-Value, All) ).
+set_prolog_stack(_, _).
+
+nb_getval(Name, Value) :- ( get_global_(Name, Found) -> Value = Found ; existence_error(variable, Name) ).
+b_getval(Name, Value) :- nb_getval(Name, Value).
+nb_current(Name, Value) :- get_global_(Name, Value).
+g_assign(Name, Value) :- nb_setval(Name, Value).
+g_read(Name, Value) :- ( get_global_(Name, Found) -> Value = Found ; Value = 0 ).
+
+flag(Key, Old, New) :-
+    must_be(nonvar, Key), functor(Key, Name, _), atom_concat('flag ', Name, Global),
+    g_read(Global, Old), ( atom(New) -> Value = New ; Value is New ), nb_setval(Global, Value).
+
+get_time(Seconds) :- clocks_([_, _, Seconds|_]).
+cpu_time(Milliseconds) :- clocks_([Seconds|_]), Milliseconds is truncate(Seconds * 1000).
+user_time(Milliseconds) :- cpu_time(Milliseconds).
+real_time(Milliseconds) :- clocks_([_, Seconds|_]), Milliseconds is truncate(Seconds * 1000).
+
+statistics :-
+    clocks_([Seconds, _, _, Inferences, Bytes]),
+    format(user_error, '% ~3f seconds of CPU time for ~D inferences; ~D bytes in use~n', [Seconds, Inferences, Bytes]).
+statistics(Key, Value) :-
+    must_be(atom, Key), clocks_([Cpu, Wall, Epoch, Inferences, Bytes]),
+    (   memberchk(Key, [runtime, cpu_time, user_time]) -> lap_(Key, Cpu * 1000, Value)
+    ;   Key == walltime -> lap_(Key, Wall * 1000, Value)
+    ;   Key == real_time -> lap_(Key, Epoch, Value)
+    ;   memberchk(Key, [cputime, process_cputime]) -> Value = Cpu
+    ;   Key == inferences -> Value = Inferences
+    ;   memberchk(Key, [stack, globalused, localused, heapused]) -> Value = Bytes
+    ;   memberchk(Key, [memory, core, global_stack, local_stack]) -> Value = [Bytes, 0]
+    ;   domain_error(key, Key)
+    ).
+
+% The reading of a clock, and the time since it was last read.
+lap_(Key, Reading, [Now, Since]) :- Now is truncate(Reading), atom_concat('clock ', Key, Name), flag(Name, Last, Now), Since is Now - Last.
+
+time(Goal) :-
+    clocks_(Start),
+    (   catch(Goal, Ball, true)
+    *-> report_time_(Start), ( var(Ball) -> true ; throw(Ball) )
+    ;   report_time_(Start), fail
+    ).
+
+report_time_([Cpu0, Wall0, _, Inferences0, _]) :-
+    clocks_([Cpu, Wall, _, Inferences, _]), Count is Inferences - Inferences0,
+    format(user_error, '% ~D inferences, ~3f CPU in ~3f seconds~n', [Count, Cpu - Cpu0, Wall - Wall0]).

@@ -1,0 +1,124 @@
+//! The predicates that are written in Prolog. Each name is parsed when it is first wanted, once for the process.
+//!
+//! A clause starts at the margin with its name, and its other lines are indented. The clauses of a name stand together.
+
+use std::sync::{LazyLock, OnceLock};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::database::Clause;
+use super::load::written_clause;
+use crate::syntax::{Operators, Reader, Source};
+use crate::term::Atom;
+
+/// Prolog over tests, unification and arithmetic, whose clauses other layers may read and unfold.
+const PLAIN: [&str; 6] = [
+    include_str!("lists.pl"),
+    include_str!("apply.pl"),
+    include_str!("ordsets.pl"),
+    include_str!("assoc.pl"),
+    include_str!("heaps.pl"),
+    include_str!("pairs.pl"),
+];
+
+/// Prolog over the engine's own primitives, which passes for built in.
+const SYSTEM: [&str; 7] = [
+    include_str!("control.pl"),
+    include_str!("solutions.pl"),
+    include_str!("terms.pl"),
+    include_str!("text.pl"),
+    include_str!("io.pl"),
+    include_str!("database.pl"),
+    include_str!("random.pl"),
+];
+
+pub(super) struct Predicate {
+    arity: usize,
+    pub(super) is_plain: bool,
+    pub(super) clauses: Vec<Clause>,
+}
+
+/// The clauses of one name, of any arity.
+struct Section {
+    text: &'static str,
+    is_plain: bool,
+    predicates: OnceLock<Vec<Predicate>>,
+}
+
+static SECTIONS: LazyLock<IndexMap<&'static str, Section, FxBuildHasher>> = LazyLock::new(|| {
+    let mut sections = IndexMap::with_capacity_and_hasher(512, FxBuildHasher);
+    for (file, is_plain) in PLAIN.map(|file| (file, true)).into_iter().chain(SYSTEM.map(|file| (file, false))) {
+        let (mut offset, mut start, mut current) = (0, 0, None);
+        for line in file.split_inclusive('\n').chain(["end"]) {
+            if let Some(name) = leading_name(line).filter(|&name| current != Some(name)) {
+                if let Some(finished) = current.replace(name) {
+                    let section = Section { text: &file[start..offset], is_plain, predicates: OnceLock::new() };
+                    let earlier = sections.insert(finished, section);
+                    debug_assert!(earlier.is_none(), "the clauses of {finished} are not together");
+                }
+                start = offset;
+            }
+            offset += line.len();
+        }
+    }
+    sections
+});
+
+/// The name of the clause that starts on this line. Heads are in prefix form, as in `=(X, X)` or `'=..'(X, Y)`.
+fn leading_name(line: &str) -> Option<&str> {
+    match line.bytes().next()? {
+        b' ' | b'%' | b'\n' => None,
+        b'\'' => line[1..].split('\'').next(),
+        _ => line.split(['(', ' ', '.']).next(),
+    }
+}
+
+impl Section {
+    fn predicates(&self) -> &[Predicate] {
+        self.predicates.get_or_init(|| {
+            static OPERATORS: LazyLock<Operators> = LazyLock::new(Operators::default);
+            let mut reader = Reader::new(Source::new("library", self.text));
+            let mut predicates = Vec::<Predicate>::new();
+            while let Some(read) = reader.next_clause(&OPERATORS) {
+                let clause = written_clause(read.unwrap_or_else(|fault| panic!("in the library: {fault}")), None);
+                let arity = clause.head.as_callable().map_or(0, |(_, arguments)| arguments.len());
+                match predicates.iter_mut().find(|predicate| predicate.arity == arity) {
+                    Some(predicate) => predicate.clauses.push(clause),
+                    None => predicates.push(Predicate { arity, is_plain: self.is_plain, clauses: vec![clause] }),
+                }
+            }
+            predicates
+        })
+    }
+}
+
+pub(super) fn find(name: Atom, arity: usize) -> Option<&'static Predicate> {
+    SECTIONS.get(name.name())?.predicates().iter().find(|predicate| predicate.arity == arity)
+}
+
+pub(super) fn names() -> impl Iterator<Item = (Atom, usize)> {
+    SECTIONS.iter().flat_map(|(name, section)| section.predicates().iter().map(|found| (Atom::new(name), found.arity)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Program, Resolved, Scope};
+    use crate::syntax;
+
+    #[test]
+    fn the_library_calls_only_what_exists() {
+        let program = Program::default();
+        for (name, arity) in names() {
+            for clause in &find(name, arity).unwrap().clauses {
+                assert_eq!(clause.head.as_callable().unwrap().0, name);
+                for (callee, arguments) in syntax::goals(&clause.body).filter_map(|goal| goal.as_callable()) {
+                    let is_unknown =
+                        matches!(program.resolve(Scope::Library, callee, arguments.len()), Resolved::Unknown);
+                    assert!(!is_unknown, "{name:?}/{arity} calls {callee:?}/{}", arguments.len());
+                }
+            }
+        }
+    }
+}

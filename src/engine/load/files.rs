@@ -1,0 +1,124 @@
+//! Finding and reading the files that a program names.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::engine::database::{Loaded, Program};
+use crate::engine::signal::{self, Step};
+use crate::engine::{Machine, Stop};
+use crate::syntax::{self, Diagnostic, Source};
+use crate::term::Term;
+
+const EXTENSIONS: [&str; 3] = ["", ".pl", ".rules"];
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+}
+
+fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The name of a file that differs from `name` only in case.
+pub(in crate::engine) fn similar_file(program: &Program, name: &str) -> Option<String> {
+    let loaded = program.sources.iter().filter_map(|loaded| loaded.identity.parent());
+    let folders = loaded.chain(program.folders.iter().map(PathBuf::as_path)).chain([Path::new(".")]);
+    let wanted = Path::new(name).file_name()?.to_str()?.to_lowercase();
+    let entries =
+        folders.filter_map(|folder| fs::read_dir(Path::new(".").join(folder).join(name).parent()?).ok()).flatten();
+    let mut names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    names.find(|found| EXTENSIONS.iter().any(|extension| found.to_lowercase() == format!("{wanted}{extension}")))
+}
+
+impl Machine {
+    /// Folders that `consult/1` searches after that of the file that asks, and before the current one.
+    pub(crate) fn set_folders(&mut self, folders: Vec<PathBuf>) {
+        self.program.folders = folders;
+    }
+
+    /// Gives `consult/1` texts by name, for where no file has that name.
+    pub(crate) fn set_bundled(&mut self, bundled: fn(&str) -> Option<&'static str>) {
+        self.program.bundled = Some(bundled);
+    }
+
+    /// Loads the clauses that can be read, and returns what is wrong with the rest.
+    /// A directive that fails or raises an exception is a warning.
+    pub(crate) fn consult_file(&mut self, path: &Path) -> Result<Vec<Diagnostic>, Stop> {
+        self.load_file(path, path.display().to_string())
+    }
+
+    fn load_file(&mut self, path: &Path, name: String) -> Result<Vec<Diagnostic>, Stop> {
+        use std::io::Read;
+
+        let unreadable = |reason: &dyn std::fmt::Display| Stop::error(&format!("cannot read {name}: {reason}"));
+        let (modified, mut bytes) = (modified(path), Vec::new());
+        // Places in a text are counted in 32 bits, and decoding may triple its size.
+        let allowed = (self.limits().memory as u64 / 4).min(1 << 30);
+        let read = fs::File::open(path).and_then(|file| file.take(allowed + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| unreadable(&error))? as u64 > allowed {
+            return Err(self.stop_for(signal::out_of_memory()));
+        }
+        let text = syntax::decode(&bytes).map_err(|error| unreadable(&error))?;
+        drop(bytes);
+        self.load(Loaded { source: Source::new(name, text), identity: identity(path), modified })
+    }
+
+    fn find_file(&self, name: &str) -> Option<PathBuf> {
+        let loading =
+            self.loading.open.last().map(|open| Arc::clone(&self.program.sources[open.source as usize].source));
+        let asking = loading.or_else(|| self.calling_source());
+        let beside = asking.as_ref().and_then(|source| Path::new(source.name()).parent());
+        let folders =
+            beside.into_iter().chain(self.program.folders.iter().map(PathBuf::as_path)).chain([Path::new("")]);
+        folders
+            .flat_map(|folder| EXTENSIONS.map(|extension| folder.join(format!("{name}{extension}"))))
+            .find(|path| path.is_file())
+    }
+
+    /// `consult/1` for one name. Unless `again` is set, a file that has been loaded is left alone.
+    pub(in crate::engine) fn consult_named(&mut self, name: &str, again: bool) -> Step {
+        if name == "user" {
+            return self.consult_input();
+        }
+        let is_wanted =
+            |identity: &Path| again || self.program.sources.iter().all(|loaded| loaded.identity != identity);
+        let diagnostics = match (self.find_file(name), self.program.bundled.and_then(|bundled| bundled(name))) {
+            (Some(path), _) if is_wanted(&identity(&path)) => self.consult_file(&path)?,
+            (None, Some(text)) if is_wanted(Path::new(name)) => self.consult_text(name, text)?,
+            (None, None) => return Err(signal::missing("source_sink", Term::atom(name))),
+            _ => Vec::new(),
+        };
+        self.warn_all(diagnostics)
+    }
+
+    /// `consult(user)`: loads the input, up to its end or a line `end_of_file.`
+    fn consult_input(&mut self) -> Step {
+        while !self.streams.unread.trim_end().ends_with("end_of_file.") && self.fetch_line()? {}
+        let text = std::mem::take(&mut self.streams.unread);
+        // Each such text is new, so that it does not unload the ones before it.
+        let identity = format!("user {}", self.program.sources.len()).into();
+        let diagnostics = self.load(Loaded { source: Source::new("user", text), identity, modified: None })?;
+        self.warn_all(diagnostics)
+    }
+
+    fn warn_all(&mut self, diagnostics: Vec<Diagnostic>) -> Step {
+        diagnostics.into_iter().try_for_each(|diagnostic| self.warn(diagnostic))?;
+        Ok(true)
+    }
+
+    /// `make/0`: loads again each file that has changed.
+    pub(in crate::engine) fn reload_changed(&mut self) -> Step {
+        for position in 0..self.program.sources.len() {
+            let sources = &self.program.sources;
+            let loaded = sources[position].clone();
+            let is_latest = sources[position + 1..].iter().all(|later| later.identity != loaded.identity);
+            if is_latest && loaded.modified.zip(modified(&loaded.identity)).is_some_and(|(then, now)| then != now) {
+                let diagnostics = self.load_file(&loaded.identity, loaded.source.name().to_owned())?;
+                self.warn_all(diagnostics)?;
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,249 @@
+//! Entering a predicate, and calling a term.
+
+use std::sync::Arc;
+
+use super::{Machine, Purpose, Resume};
+use crate::engine::cell::{Cell, Tag};
+use crate::engine::compile::{Address, FAIL, MAX_ARITY, is_connective};
+use crate::engine::database::{Link, PredicateId, Scan, Scope};
+use crate::engine::signal::{self, Cause, Step};
+use crate::term::Atom;
+
+impl Machine {
+    /// Calls a predicate on the registers from the instruction at `site`, and returns the address to go on from.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, id: PredicateId, site: Address) -> Step<Address> {
+        if self.meter.spend(1) {
+            self.check_limits(Some(id))?;
+        }
+        self.entry_level = self.choices.len();
+        match self.program.links[id.0 as usize] {
+            Link::Code(address) => Ok(address),
+            Link::Switch { argument, arity, start, end } => Ok(self.switch(argument, arity, start, end)),
+            _ => self.enter_slowly(id, site),
+        }
+    }
+
+    #[inline(always)]
+    fn switch(&mut self, argument: u8, arity: u8, start: u32, end: u32) -> Address {
+        // Without arguments the register is stale, and every key is `ANY`.
+        let key =
+            if arity == 0 { Cell::ANY } else { self.heap.resolve(self.registers[argument]).key(&self.heap.cells) };
+        let mut candidates = self.program.candidates[start as usize..end as usize].iter();
+        let Some(code) = candidates.find(|candidate| candidate.key.admits(key)).map(|first| first.code) else {
+            return FAIL;
+        };
+        if candidates.any(|candidate| candidate.key.admits(key)) {
+            let next = end - 1 - candidates.len() as u32;
+            self.push_choice(Resume::Switch { next, end, key }, arity.into());
+        }
+        code
+    }
+
+    #[inline(always)]
+    pub(super) fn next_candidate(&self, start: u32, end: u32, key: Cell) -> Option<u32> {
+        let candidates = &self.program.candidates[start as usize..end as usize];
+        candidates.iter().position(|candidate| candidate.key.admits(key)).map(|offset| start + offset as u32)
+    }
+
+    #[inline(never)]
+    pub(super) fn enter_slowly(&mut self, mut id: PredicateId, site: Address) -> Step<Address> {
+        loop {
+            match self.program.links[id.0 as usize] {
+                Link::Code(address) => return Ok(address),
+                Link::Switch { argument, arity, start, end } => return Ok(self.switch(argument, arity, start, end)),
+                Link::Table => return self.scan_table(id, Purpose::Call),
+                Link::Library(target) => {
+                    self.note_library_call(site);
+                    id = target;
+                }
+                Link::Call => {
+                    self.note_library_call(site);
+                    id = self.unpack_goal(self.program.predicate(id).arity - 1)?;
+                    // A term such as `X = call(X)` loops here.
+                    if self.meter.spend(1) {
+                        self.check_limits(Some(id))?;
+                    }
+                }
+                Link::Builtin(builtin) => return self.run_builtin(id, builtin.has_effect, builtin.run),
+                Link::Foreign => return self.run_builtin(id, true, |machine| machine.run_foreign(id)),
+                Link::Missing => {
+                    if let Link::Missing = self.program.link(id) {
+                        return self.call_unknown(id);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn note_library_call(&mut self, site: Address) {
+        if self.program.code.sites[site as usize].goal.is_some() {
+            self.library_call = site;
+        }
+    }
+
+    #[inline]
+    fn run_builtin(&mut self, id: PredicateId, has_effect: bool, run: impl FnOnce(&mut Self) -> Step) -> Step<Address> {
+        let outcome = if has_effect { self.permit_effect().and_then(|()| run(self)) } else { run(self) };
+        let succeeded = outcome.inspect_err(|_| self.callee = Some(id))?;
+        self.charge_work();
+        Ok(if succeeded { self.continuation } else { FAIL })
+    }
+
+    #[inline]
+    pub(in crate::engine) fn permit_effect(&self) -> Step<()> {
+        if self.effects_are_forbidden { Err(Box::new(Cause::Effect)) } else { Ok(()) }
+    }
+
+    fn run_foreign(&mut self, id: PredicateId) -> Step {
+        let predicate = self.program.predicate(id);
+        let foreign = Arc::clone(&self.program.foreign[&(predicate.name, predicate.arity)]);
+        let cells = self.registers.0[..predicate.arity].to_vec();
+        let Some(results) = foreign(self, &self.heap.terms(&cells)?)? else { return Ok(false) };
+        let start = self.heap.build_all(&results);
+        Ok(cells
+            .iter()
+            .zip(start..start + results.len())
+            .all(|(&cell, result)| self.heap.unify(cell, Cell::reference(result))))
+    }
+
+    #[cold]
+    fn call_unknown(&mut self, id: PredicateId) -> Step<Address> {
+        let predicate = self.program.predicate(id);
+        match self.program.fails_when_unknown {
+            true => Ok(FAIL),
+            false => Err(signal::missing("procedure", signal::indicator(predicate.name, predicate.arity))),
+        }
+    }
+
+    /// Turns the registers of `call/N` into those of the predicate that it calls.
+    fn unpack_goal(&mut self, extra: usize) -> Step<PredicateId> {
+        let goal = self.strip_module(self.registers[0])?;
+        let Some((name, arguments)) = self.heap.as_callable(goal) else {
+            return Err(self.heap.wrong_type("callable", goal));
+        };
+        let (own, arity) = (arguments.len(), arguments.len() + extra);
+        if arity > MAX_ARITY {
+            return Err(signal::unrepresentable("max_procedure_arity"));
+        }
+        if extra > 0 && own != 1 {
+            self.registers.0.copy_within(1..=extra, own);
+        }
+        for (register, address) in self.registers.0.iter_mut().zip(arguments) {
+            *register = self.heap.cells[address];
+        }
+        if arity == 2 && is_connective(name) {
+            let body = if extra == 0 { goal } else { self.heap.compound(name, &self.registers.0[..2]) };
+            return self.prepare_interpreter(body);
+        }
+        Ok(self.program.identify(Scope::User, name, arity))
+    }
+
+    /// Resolves a term and drops any `module:` before it, since all modules share one namespace.
+    #[inline]
+    pub(in crate::engine) fn strip_module(&self, term: Cell) -> Step<Cell> {
+        let mut term = self.heap.resolve(term);
+        for _ in 0..=self.heap.cells.len() {
+            match self.heap.as_pair(term, Atom::COLON) {
+                Some((module, inner)) if module.is(Tag::Atom) => term = inner,
+                _ => return Ok(term),
+            }
+        }
+        Err(signal::cyclic())
+    }
+
+    /// Sets the registers for the library's interpreter, so that a cut in `body` cuts the predicate being entered.
+    fn prepare_interpreter(&mut self, body: Cell) -> Step<PredicateId> {
+        self.registers[0] = self.checked_body(body)?;
+        self.registers[1] = Cell::count(self.entry_level);
+        Ok(self.interpreter)
+    }
+
+    pub(super) fn interpret(&mut self, body: Cell) -> Step<Address> {
+        let interpreter = self.prepare_interpreter(body)?;
+        self.entry_level = self.choices.len();
+        self.enter_slowly(interpreter, FAIL)
+    }
+
+    /// A copy of a body's connectives in which a variable goal is inside `call/1`; an error if a goal is not callable.
+    pub(in crate::engine) fn checked_body(&mut self, body: Cell) -> Step<Cell> {
+        let root = self.heap.cells.len();
+        self.heap.cells.push(body);
+        let mut pending: smallvec::SmallVec<[usize; 8]> = smallvec::smallvec![root];
+        let mut patience = Some(root);
+        while let Some(address) = pending.pop() {
+            let goal = self.heap.at(address);
+            self.heap.reserve(3)?;
+            self.heap.cells[address] = match self.heap.as_callable(goal) {
+                Some((name, arguments)) if arguments.len() == 2 && is_connective(name) => {
+                    if patience == Some(0) && self.heap.is_cyclic(body) {
+                        return Err(signal::cyclic());
+                    }
+                    patience = patience.and_then(|steps| steps.checked_sub(1));
+                    let copy =
+                        self.heap.compound(name, &[self.heap.at(arguments.start), self.heap.at(arguments.start + 1)]);
+                    pending.extend([copy.address() + 1, copy.address() + 2]);
+                    copy
+                }
+                Some(_) => goal,
+                None if goal.is(Tag::Reference) => self.heap.compound(Atom::CALL, &[goal]),
+                None => return Err(self.heap.wrong_type("callable", body)),
+            };
+        }
+        Ok(self.heap.cells[root])
+    }
+
+    /// Starts a walk over the clauses that match the registers.
+    pub(in crate::engine) fn scan_table(&mut self, id: PredicateId, purpose: Purpose) -> Step<Address> {
+        let predicate = self.program.predicate(id);
+        let scan =
+            predicate.table.scan(&self.heap.cells, &self.registers.0[..predicate.arity], self.program.generation);
+        self.walk_table(id, purpose, scan)
+    }
+
+    /// Tries the next clause of a walk.
+    pub(super) fn walk_table(&mut self, id: PredicateId, purpose: Purpose, mut scan: Scan) -> Step<Address> {
+        let predicate = self.program.predicate(id);
+        let (arity, arguments) = (predicate.arity, &self.registers.0[..predicate.arity]);
+        let position = loop {
+            let Some(position) = predicate.table.advance(&mut scan, &self.heap.cells, arguments) else {
+                return Ok(FAIL);
+            };
+            let agrees = |(&stored, &given): (&Cell, &Cell)| {
+                stored.is_pointer() || stored.admits(self.heap.resolve(given).key(&self.heap.cells))
+            };
+            if predicate.table.entry(position).record.cells().iter().zip(arguments).all(agrees) {
+                break position;
+            }
+            self.meter.spend(1);
+        };
+        let matched = arity + usize::from(purpose != Purpose::Call);
+        self.entry_level = self.choices.len();
+        if !scan.is_finished() {
+            self.push_choice(Resume::Table { predicate: id, purpose, scan }, matched);
+        }
+        let entry = self.program.predicate(id).table.entry(position);
+        if let (Some(code), Purpose::Call) = (entry.code, purpose) {
+            return Ok(code);
+        }
+        let cells = entry.record.cells();
+        // A record of constants alone need not be copied.
+        let start = if cells[..=arity].iter().any(|cell| cell.is_pointer()) { self.heap.copy_in(cells)? } else { 0 };
+        let mut pairs = cells.iter().zip(&self.registers.0[..matched]);
+        if !pairs.all(|(stored, &given)| self.heap.unify(stored.shifted(start), given)) {
+            return Ok(FAIL);
+        }
+        let body = cells[arity].shifted(start);
+        match purpose {
+            Purpose::Call if body != Cell::TRUE => return self.interpret(body),
+            Purpose::Retract => {
+                self.program.erase(id, position);
+                self.tidy(id);
+            }
+            _ => {}
+        }
+        self.charge_work();
+        Ok(self.continuation)
+    }
+}

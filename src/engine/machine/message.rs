@@ -1,0 +1,141 @@
+//! Error terms, put in words.
+
+use crate::engine::database::Program;
+use crate::engine::unsupported;
+use crate::syntax::{self, WriteOptions};
+use crate::term::{Atom, Term};
+
+const MAX_TERM_CHARACTERS: usize = 120;
+
+/// The first argument of `error(Formal, Context)`.
+pub(super) fn formal(ball: &Term) -> Option<&Term> {
+    match ball.as_callable()? {
+        (name, [formal, _]) if name.name() == "error" => Some(formal),
+        _ => None,
+    }
+}
+
+fn parts(ball: &Term) -> Option<(&'static str, &[Term])> {
+    formal(ball)?.as_callable().map(|(kind, arguments)| (kind.name(), arguments))
+}
+
+fn word(term: &Term) -> &str {
+    match term {
+        Term::Atom(name) => name.name(),
+        Term::Text(text) => text,
+        _ => "",
+    }
+}
+
+fn as_indicator(term: &Term) -> Option<(Atom, usize)> {
+    match term.as_callable()? {
+        (Atom::SLASH, &[Term::Atom(name), Term::Integer(arity)]) => Some((name, usize::try_from(arity).ok()?)),
+        _ => None,
+    }
+}
+
+pub(super) fn is_about_unbound(ball: &Term) -> bool {
+    matches!(parts(ball), Some(("instantiation_error", [])))
+}
+
+pub(super) fn is_about_unknown(ball: &Term) -> bool {
+    matches!(parts(ball), Some(("existence_error", [kind, _])) if word(kind) == "procedure")
+}
+
+/// What went wrong and, where there is one, a hint.
+pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String>) {
+    let show = |term| syntax::write_abridged(term, &program.operators, WriteOptions::QUOTED, MAX_TERM_CHARACTERS);
+    let spaced = |term| word(term).replace('_', " ");
+    let hinted = |text: &str, hint: &str| (text.to_owned(), Some(hint.to_owned()));
+    let text = match parts(ball).unwrap_or_default() {
+        ("instantiation_error", []) => {
+            let hint = "a variable gets its value from the call or from a goal before it; check its spelling and the order of the goals";
+            return hinted("instantiation error: an argument is unbound", hint);
+        }
+        ("type_error", [kind, culprit]) if word(kind) == "evaluable" => return not_evaluable(culprit, &show(culprit)),
+        ("type_error", [kind, culprit]) if word(kind) == "[]" => {
+            format!("type error: {} is not a number", show(culprit))
+        }
+        ("type_error", [kind, culprit]) => format!("type error: expected {}, found {}", spaced(kind), show(culprit)),
+        ("domain_error", [kind, culprit]) => {
+            format!("domain error: expected {}, found {}", spaced(kind), show(culprit))
+        }
+        ("existence_error", [kind, culprit]) => match (word(kind), as_indicator(culprit)) {
+            ("procedure", Some((name, arity))) => return unknown(program, name, arity),
+            ("source_sink", _) => return missing_file(program, culprit, &show(culprit)),
+            _ => format!("there is no {} {}", spaced(kind), show(culprit)),
+        },
+        ("permission_error", [action, kind, culprit]) => {
+            let text = format!("no permission to {} {} {}", spaced(action), spaced(kind), show(culprit));
+            let is_own = as_indicator(culprit).is_some_and(|(name, arity)| program.defines(name, arity));
+            return (
+                text,
+                is_own.then(|| {
+                    format!("to change it while running, declare `:- dynamic {}.` before its clauses", show(culprit))
+                }),
+            );
+        }
+        ("evaluation_error", [what]) => match word(what) {
+            "zero_divisor" => "division by zero".to_owned(),
+            "int_overflow" => {
+                return hinted("integer overflow", "integers have 64 bits; use floats, or `mod`, for larger values");
+            }
+            "undefined" => "the arithmetic result is undefined".to_owned(),
+            _ => spaced(what),
+        },
+        ("representation_error", [what]) if word(what) == "acyclic_term" => {
+            return hinted(
+                "a term is cyclic",
+                "a variable was unified with a term that holds it, as in `X = f(X)` or `N = N + 1`",
+            );
+        }
+        ("representation_error", [what]) => format!("beyond what can be represented: {}", spaced(what)),
+        ("resource_error", [what]) => format!("resource error: too much {}", spaced(what)),
+        ("syntax_error", [what]) => format!("syntax error: {}", spaced(what)),
+        ("format", [what]) => format!("format: {}", word(what)),
+        ("format_argument_type", [directive, culprit]) => {
+            format!("format: ~{} cannot take {}", word(directive), show(culprit))
+        }
+        ("system_error", [what]) => word(what).to_owned(),
+        _ => format!("unhandled exception: {}", show(ball)),
+    };
+    (text, None)
+}
+
+fn not_evaluable(culprit: &Term, shown: &str) -> (String, Option<String>) {
+    let Some((name, 0)) = as_indicator(culprit) else {
+        return (format!("type error: {shown} is not an arithmetic function"), None);
+    };
+    let name = name.name();
+    let mut hint =
+        "arithmetic takes numbers; compare other terms with ==, \\== or @<, and unify them with =".to_owned();
+    let mut letters = name.chars();
+    if let Some(first) = letters.next().filter(|first| first.is_lowercase()) {
+        hint += &format!("; a variable starts with a capital, as in {}{}", first.to_uppercase(), letters.as_str());
+    }
+    (format!("type error: the atom {name} is not a number"), Some(hint))
+}
+
+fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<String>) {
+    let indicator = program.indicator(name, arity);
+    if let Some(omission) = unsupported::predicate(name.name()) {
+        return (format!("{indicator} is not available: {}", omission.reason), Some(omission.way_round.to_owned()));
+    }
+    let hint = match program.nearest(name, arity) {
+        Some(nearest) => format!("did you mean {nearest}?"),
+        None => format!("if its clauses are to be asserted later, declare `:- dynamic {indicator}.`"),
+    };
+    (format!("unknown procedure {indicator}"), Some(hint))
+}
+
+fn missing_file(program: &Program, file: &Term, shown: &str) -> (String, Option<String>) {
+    if let Some((_, [library])) = file.as_callable() {
+        let omission = unsupported::library(library);
+        return (format!("{shown} is not available: {}", omission.reason), Some(omission.way_round.to_owned()));
+    }
+    let similar = crate::engine::load::similar_file(program, word(file));
+    (
+        format!("there is no file {shown}"),
+        similar.map(|name| format!("did you mean '{name}'? Upper and lower case differ")),
+    )
+}

@@ -1,0 +1,63 @@
+//! What other Prologs have and this one leaves out, with the way round it.
+
+use crate::term::Term;
+
+pub(super) struct Omission {
+    pub(super) reason: &'static str,
+    pub(super) way_round: &'static str,
+    /// Names of predicates and of libraries, separated by spaces.
+    names: &'static str,
+}
+
+const OMISSIONS: [Omission; 6] = [
+    Omission {
+        reason: "constraints are not supported",
+        way_round: "generate values with between/3 or member/2, then test them with is/2, the comparisons or \\==",
+        names: "clpfd clpr clpq clpb chr #= #\\= #< #> #=< #>= in ins label labeling all_different all_distinct {} \
+                fd_domain fd_labeling fd_all_different dif freeze when put_attr get_attr",
+    },
+    Omission {
+        reason: "tabling is not supported",
+        way_round: "carry a list of visited states, remember results with assertz/1, or let `path` do the search",
+        names: "tabling table abolish_all_tables",
+    },
+    Omission {
+        reason: "a program cannot open files",
+        way_round: "load data as facts with consult/1, read standard input with read/1, and redirect the output",
+        names: "csv filesex pio pure_input open close see seen tell told append_file set_input set_output \
+                read_file_to_terms read_file_to_string phrase_from_file csv_read_file delete_file rename_file \
+                make_directory exists_file",
+    },
+    Omission {
+        reason: "a program cannot start processes or reach the network",
+        way_round: "run the command yourself, and pass its result in as facts or on standard input",
+        names: "process socket http shell system process_create exec fork tcp_connect http_open http_get getenv",
+    },
+    Omission {
+        reason: "threads are not supported",
+        way_round: "`path --batch` spreads searches over all cores",
+        names: "thread thread_create thread_join concurrent_maplist concurrent first_solution",
+    },
+    Omission {
+        reason: "there is no debugger",
+        way_round: "print with write/1 or format/2, or watch a search with `path --trace`",
+        names: "trace spy gtrace guitracer",
+    },
+];
+
+const OTHER_LIBRARY: Omission = Omission {
+    reason: "it is not among the built-in libraries",
+    way_round: "the libraries lists, apply, pairs, ordsets, assoc, heaps, random, aggregate and yall are built in",
+    names: "",
+};
+
+pub(super) fn predicate(name: &str) -> Option<&'static Omission> {
+    OMISSIONS.iter().find(|omission| omission.names.split_whitespace().any(|listed| listed == name))
+}
+
+/// Why `library(Name)` is missing.
+pub(super) fn library(name: &Term) -> &'static Omission {
+    let first_atom =
+        name.subterms().find_map(|term| if let Term::Atom(name) = term { Some(name.name()) } else { None });
+    first_atom.and_then(predicate).unwrap_or(&OTHER_LIBRARY)
+}
