@@ -1,5 +1,24 @@
-//! Write the moves as Prolog rules, and get shortest paths.
+//! Write the moves as Prolog rules, and get shortest paths from compiled code.
+//!
+//! ```
+//! use kdsearch::Rules;
+//!
+//! let rules = Rules::parse("move(N, M) :- M is N + 1 ; M is N * 2.")?;
+//! let outcome = rules.search().from(1).to(100).run()?;
+//! assert_eq!(outcome.path().map(|path| path.moves()), Some(8));
+//! # Ok::<(), kdsearch::Error>(())
+//! ```
+//!
+//! - [`Rules`] loads a program, and a [`Search`] finds a [`Path`] by it. States are [`Term`]s.
+//! - A [`Problem`] is the same search over types of your own, with no Prolog.
+//! - [`knight`] has the knight's distances in closed form, with no search.
+//!
+//! # Features
+//!
+//! Both are on by default. `native` compiles rules to machine code with Cranelift; without it they run in the Prolog
+//! engine, with the same results. `cli` is the `kdsearch` command, which a library user can leave out.
 
+mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -17,4 +36,7 @@ mod search;
 mod syntax;
 mod term;
 
+pub use api::{Limits, Outcome, Path, Problem, Rules, Search, Term};
 pub use error::{Error, ErrorKind};
+pub use problem::Tier;
+pub use search::{Cost, Limit, Strategy};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use super::{completions, knight};
+use super::{bundled, completions, distances, knight, path};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,15 +33,21 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Find a shortest path
+    Path(path::Arguments),
+    /// Measure the distance to every reachable state
+    Distances(distances::Arguments),
     /// Distances, paths, disks and transforms of the knight, with no rules
     Knight(knight::Arguments),
+    /// List the rules inside the binary, or print some
+    Bundled(bundled::Arguments),
     /// Print a script that completes commands and options in a shell
     Completions(completions::Arguments),
 }
 
 impl Command {
     pub(super) fn takes_rules(&self) -> bool {
-        !matches!(self, Self::Knight(_) | Self::Completions(_))
+        !matches!(self, Self::Knight(_) | Self::Bundled(_) | Self::Completions(_))
     }
 }
 

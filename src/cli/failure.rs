@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use clap::builder::styling::AnsiColor;
 
 use super::output;
+use crate::problem::cause;
 use crate::{Error, ErrorKind};
 
 /// The exit codes, ordered so that the highest of several is the one to give.
@@ -47,9 +48,9 @@ impl Failure {
         Self { exit, text }
     }
 
-    /// Adds a line `hint: HINT`.
+    /// Adds a line `help: HINT`.
     pub(super) fn hint(self, hint: impl Display) -> Self {
-        self.line(&labelled("hint", AnsiColor::BrightCyan, hint))
+        self.line(&labelled("help", AnsiColor::BrightCyan, hint))
     }
 
     /// Adds a line `note: NOTE`.
@@ -59,6 +60,12 @@ impl Failure {
 
     fn line(self, line: &str) -> Self {
         Self { exit: self.exit, text: format!("{}\n{line}", self.text.trim_end()) }
+    }
+
+    /// The first line, without its label or colour, for a result that must fit on one line.
+    pub(super) fn summary(&self) -> String {
+        let line = anstream::adapter::strip_str(self.text.lines().next().unwrap_or_default()).to_string();
+        line.split_once(": ").map_or(line.clone(), |(_, message)| message.into())
     }
 
     /// Prints the text on stderr.
@@ -86,7 +93,7 @@ impl From<io::Error> for Failure {
             // The reader has all that it wanted.
             Self::rendered(Exit::Done, String::new())
         } else {
-            Self::bad_input(format!("cannot write the output: {}", super::files::cause(&error)))
+            Self::bad_input(format!("cannot write the output: {}", cause(&error)))
         }
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::Failure;
+use crate::problem::{Fault, cause, folder_of};
 
 /// The bytes of a file, or of stdin for `-`.
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -19,30 +20,7 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// Says why a file cannot be read and, where it is missing, which one may have been meant.
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Failure {
-    let failure = Failure::bad_input(format!("cannot read {}: {}", path.display(), cause(error)));
-    match (error.kind(), likely_file(path)) {
-        (io::ErrorKind::NotFound, Some(hint)) => failure.hint(hint),
-        _ => failure,
-    }
-}
-
-fn likely_file(path: &Path) -> Option<String> {
-    let wanted = path.file_name()?.to_string_lossy().to_lowercase();
-    let entries = fs::read_dir(folder_of(path)).ok()?.flatten();
-    let (distance, name) = entries
-        .map(|entry| entry.file_name().to_string_lossy().into_owned())
-        .map(|name| {
-            let lower = name.to_lowercase();
-            let extended = lower.strip_prefix(&wanted).is_some_and(|rest| rest.starts_with('.'));
-            (if extended { 1 } else { strsim::damerau_levenshtein(&wanted, &lower) }, name)
-        })
-        .min()?;
-    let other = path.with_file_name(name);
-    match distance {
-        0 if other != path => Some(format!("upper and lower case differ in file names: there is {}", other.display())),
-        1 | 2 if distance * 4 <= wanted.len() => Some(format!("did you mean {}?", other.display())),
-        _ => None,
-    }
+    Fault::from(crate::problem::unreadable(path, error)).into()
 }
 
 /// Writes a file through a temporary one beside it, so that a failure leaves the old file whole.
@@ -77,16 +55,6 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     }
     fill(temporary.as_file())?;
     temporary.persist(&path).map(drop).map_err(|error| error.error)
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The system's words for an error, without its number.
-pub(super) fn cause(error: &io::Error) -> String {
-    let text = error.to_string();
-    text.split_once(" (os error").map_or(text.clone(), |(words, _)| words.to_lowercase())
 }
 
 #[cfg(test)]

@@ -1,13 +1,21 @@
 //! Arguments, the prompt, transcripts, progress and exit codes.
 
 mod arguments;
+mod bundled;
 mod completions;
+mod distances;
+mod drawing;
 mod failure;
 mod files;
 mod forms;
 mod interrupt;
 mod knight;
+mod loaded;
+mod options;
 mod output;
+mod path;
+mod progress;
+mod report;
 mod words;
 
 use std::io::Write;
@@ -44,8 +52,16 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
     if let (Some(rules), false) = (rules, command.takes_rules()) {
         return Err(Failure::bad_input(format!("this command takes no rules, but `{}` was given", rules.display())));
     }
+    let needed = || {
+        rules.ok_or_else(|| {
+            Failure::bad_input("this command needs rules").hint("name them first: kdsearch RULES COMMAND ...")
+        })
+    };
     match command {
+        Command::Path(arguments) => path::run(needed()?, &arguments, output),
+        Command::Distances(arguments) => distances::run(needed()?, &arguments, output),
         Command::Knight(arguments) => knight::run(&arguments, output),
+        Command::Bundled(arguments) => bundled::run(&arguments, output),
         Command::Completions(arguments) => completions::run(&arguments, output),
     }
 }

@@ -1,3 +1,34 @@
 //! A Prolog program as a search problem.
 
+mod board;
+mod bundled;
+pub(crate) mod conventions;
 mod cost;
+mod distances;
+mod engine_space;
+mod fault;
+mod files;
+mod guided;
+mod loading;
+mod path;
+mod route;
+mod suggestion;
+mod task;
+pub(crate) mod tier;
+mod watcher;
+
+pub(crate) use board::Board;
+pub(crate) use bundled::{BUNDLED, bundled, nearest_bundled};
+pub(crate) use conventions::Heuristic;
+pub(crate) use distances::{Spread, distances};
+pub(crate) use engine_space::EngineSpace;
+pub(crate) use fault::Fault;
+pub(crate) use files::{cause, folder_of, unreadable};
+pub(crate) use guided::guided_path;
+pub(crate) use loading::{choose_heuristic, load, without_errors};
+pub(crate) use path::{Searched, ShortestPaths, shortest_path, shortest_paths};
+pub(crate) use route::{Route, replay};
+pub use task::Tier;
+pub(crate) use task::{Aim, DEFAULT_INFERENCES, LOADING_INFERENCES, Request, Task, engine_limits, read_state};
+pub(crate) use tier::{Job, RuleSpace, TierReport};
+pub(crate) use watcher::{Interest, Move, Watcher, Watching};

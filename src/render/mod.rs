@@ -1,10 +1,15 @@
 //! Results as text, JSON and pictures.
 
 pub(crate) mod board;
+pub(crate) mod dot;
 pub(crate) mod heat;
+pub(crate) mod histogram;
+pub(crate) mod json;
 pub(crate) mod knight;
 pub(crate) mod picture;
+pub(crate) mod route;
 pub(crate) mod svg;
+pub(crate) mod words;
 
 /// A distance as a picture's label, with at most two decimals.
 fn short_number(value: f64) -> String {

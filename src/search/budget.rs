@@ -18,13 +18,18 @@ pub(crate) struct Budget {
 
 /// Why a search stopped without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Limit {
+#[non_exhaustive]
+pub enum Limit {
+    /// It expanded as many states as it may.
     Expanded,
+    /// Its time ran out.
     Time,
+    /// It needs more memory than it may take, or than the system has.
     Memory,
-    Interrupt,
-    /// One call of the space did more work than the space allows itself.
+    /// One call of the rules did more work than it may.
     Inferences,
+    /// Its interrupt flag was set.
+    Interrupt,
     /// The cost of a path no longer fits its type.
     CostOverflow,
 }

@@ -24,7 +24,8 @@ mod strategy;
 mod tests;
 mod tour;
 
-pub(crate) use budget::{Budget, Limit};
+pub(crate) use budget::Budget;
+pub use budget::Limit;
 pub use cost::Cost;
 pub(crate) use distances::{Distances, distances};
 pub(crate) use explore::{Explored, Way, explore};

@@ -162,6 +162,20 @@ impl<State: Clone, Action: Clone, C: Cost> Routes<State, Action, C> {
         })
     }
 
+    /// The same paths, over another form of the states and actions.
+    pub(crate) fn map<Context, NewState, NewAction>(
+        self,
+        context: &mut Context,
+        state: impl Fn(&mut Context, &State) -> NewState,
+        action: impl Fn(&mut Context, &Action) -> NewAction,
+    ) -> Routes<NewState, NewAction, C> {
+        let states = self.states.iter().map(|old| state(context, old)).collect();
+        let arrival =
+            |old: &Arrival<Action>| Arrival { to: old.to, from: old.from, action: action(context, &old.action) };
+        let arrivals = self.arrivals.iter().map(arrival).collect();
+        Routes { states, arrivals, firsts: self.firsts, goals: self.goals, cost: self.cost }
+    }
+
     fn path_along(&self, trail: &[(usize, usize)]) -> Path<State, Action, C> {
         let states = std::iter::once(0).chain(trail.iter().rev().map(|&(state, _)| state));
         Path {

@@ -4,6 +4,7 @@ pub(crate) mod arithmetic;
 mod atom;
 mod number;
 mod order;
+mod substitution;
 mod tree;
 
 pub(crate) use atom::Atom;

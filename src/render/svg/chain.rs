@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::page::{BETWEEN, FAINT_INK, FIRST, INK, LAST, page, text, text_width};
+use crate::render::words::counted;
 
 /// A longer chain shows its two ends.
 const MOST_STATES: usize = 60;
@@ -12,33 +13,27 @@ const LABEL_SIZE: f64 = 14.0;
 const BOX_HEIGHT: f64 = 44.0;
 const ROW_GAP: f64 = 56.0;
 
-struct Link {
-    /// `None` for the link that stands for those left out.
-    step: Option<usize>,
-    state: String,
+pub(crate) struct Link {
+    pub(crate) step: usize,
+    pub(crate) state: String,
     /// Of the move that leads here.
-    label: String,
+    pub(crate) label: String,
 }
 
-/// The `length` states of a path, in rows that wind down the page. `label(n)` describes the move to `state(n)`.
-pub(crate) fn chain(
-    writer: &mut dyn Write,
-    length: usize,
-    state: &dyn Fn(usize) -> String,
-    label: &dyn Fn(usize) -> String,
-    title: &str,
-) -> io::Result<()> {
-    let link =
-        |step| Link { step: Some(step), state: state(step), label: if step > 0 { label(step) } else { "".into() } };
-    let links: Vec<Link> = if length <= MOST_STATES {
-        (0..length).map(link).collect()
-    } else {
-        let (head, tail) = (MOST_STATES / 2, MOST_STATES / 2 - 1);
-        let gap = Link { step: None, state: format!("{} more", length - head - tail), label: label(head) };
-        (0..head).map(link).chain([gap]).chain((length - tail..length).map(link)).collect()
+/// The steps that the picture of a path of `length` states has room for.
+pub(crate) fn shown_steps(length: usize) -> impl Iterator<Item = usize> {
+    (0..length).filter(move |step| (*step).min(length - 1 - step) < MOST_STATES / 2)
+}
+
+/// The states in rows that wind down the page. An arrow over steps that are left out says how many they are.
+pub(crate) fn chain(writer: &mut dyn Write, links: &[Link], title: &str) -> io::Result<()> {
+    let label = |pair: &[Link]| match pair[1].step - pair[0].step {
+        1 => pair[1].label.clone(),
+        moves => format!("... {} ...", counted(moves as u64, "move")),
     };
+    let labels: Vec<String> = links.windows(2).map(label).collect();
     let box_width = links.iter().map(|link| text_width(&link.state, STATE_SIZE)).fold(36.0, f64::max) + 32.0;
-    let gap = links.iter().map(|link| text_width(&link.label, LABEL_SIZE)).fold(24.0, f64::max) + 32.0;
+    let gap = labels.iter().map(|label| text_width(label, LABEL_SIZE)).fold(24.0, f64::max) + 32.0;
     let most_columns = (((WIDEST_CHAIN + gap) / (box_width + gap)) as usize).max(2);
     let rows = links.len().div_ceil(most_columns).max(1);
     let columns = links.len().div_ceil(rows).max(1);
@@ -52,21 +47,18 @@ pub(crate) fn chain(
         writeln!(writer, r#"<g font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace">"#)?;
         for (index, link) in links.iter().enumerate() {
             if index > 0 {
-                arrow(writer, centre(index - 1), centre(index), box_width, &link.label)?;
+                arrow(writer, centre(index - 1), centre(index), box_width, &labels[index - 1])?;
             }
-            draw_box(writer, centre(index), box_width, link, length)?;
+            draw_box(writer, centre(index), box_width, link, index + 1 == links.len())?;
         }
         writeln!(writer, "</g>")
     })
 }
 
-fn draw_box(writer: &mut dyn Write, (x, y): (f64, f64), width: f64, link: &Link, length: usize) -> io::Result<()> {
-    let Some(step) = link.step else {
-        return text(writer, (x, y), STATE_SIZE, FAINT_INK, &link.state);
-    };
-    let (stroke, fill) = match step {
+fn draw_box(writer: &mut dyn Write, (x, y): (f64, f64), width: f64, link: &Link, is_last: bool) -> io::Result<()> {
+    let (stroke, fill) = match link.step {
         0 => (FIRST, "#e8f6ec"),
-        _ if step + 1 == length => (LAST, "#fcebea"),
+        _ if is_last => (LAST, "#fcebea"),
         _ => (BETWEEN, "#eef4fb"),
     };
     let (left, top) = (x - width / 2.0, y - BOX_HEIGHT / 2.0);
@@ -76,7 +68,7 @@ fn draw_box(writer: &mut dyn Write, (x, y): (f64, f64), width: f64, link: &Link,
          stroke=\"{stroke}\" stroke-width=\"1.8\"/>"
     )?;
     text(writer, (x, y), STATE_SIZE, INK, &link.state)?;
-    let number = step.to_string();
+    let number = link.step.to_string();
     let badge = (text_width(&number, 12.0) + 8.0).max(20.0);
     writeln!(
         writer,

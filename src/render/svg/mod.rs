@@ -2,7 +2,9 @@
 
 mod board;
 mod chain;
+mod histogram;
 mod page;
 
 pub(crate) use board::{heat_map, route};
-pub(crate) use chain::chain;
+pub(crate) use chain::{Link, chain, shown_steps};
+pub(crate) use histogram::histogram;

@@ -1,0 +1,130 @@
+//! A search by rules, described step by step.
+
+use std::fmt;
+
+use super::{Limits, Outcome, Rules, Term};
+use crate::Error;
+use crate::engine::Machine;
+use crate::problem::{self, Heuristic, Request, Route, Task, Tier};
+use crate::search::{self, Strategy};
+
+/// A search for a path, made by [`Rules::search`]. Whatever is not set comes from the rules.
+///
+/// ```
+/// use kdsearch::{Rules, Strategy};
+///
+/// let map = Rules::parse("road(a, b, 2). road(b, c, 2.5). road(a, c, 9).")?;
+/// let search = map.search().from(map.term("a")?).to(map.term("c")?);
+/// let outcome = search.moves("road(From, To, Cost)").strategy(Strategy::Ida).run()?;
+/// assert_eq!(outcome.path().unwrap().cost().as_float(), Some(4.5));
+/// # Ok::<(), kdsearch::Error>(())
+/// ```
+#[must_use = "a search does nothing until it is run"]
+pub struct Search<'a> {
+    rules: &'a Rules,
+    request: Request,
+    strategy: Strategy,
+    limits: Limits,
+    guide: Guide<'a>,
+}
+
+enum Guide<'a> {
+    Own,
+    Named(String),
+    Closure(Box<dyn FnMut(&Term) -> f64 + Send + 'a>),
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(rules: &'a Rules) -> Self {
+        Self {
+            rules,
+            request: Request::default(),
+            strategy: Strategy::default(),
+            limits: Limits::new(),
+            guide: Guide::Own,
+        }
+    }
+
+    /// The state to start from, in place of `start/1`.
+    pub fn from(mut self, state: impl Into<Term>) -> Self {
+        self.request.from = Some(state.into().0);
+        self
+    }
+
+    /// The state to reach, in place of `goal/1`. It may hold variables, as a pattern.
+    pub fn to(mut self, pattern: impl Into<Term>) -> Self {
+        self.request.to = Some(pattern.into().0);
+        self
+    }
+
+    /// The moves, in place of `move/2` or `move/4`: a goal over `From`, `To` and perhaps `Action` and `Cost`.
+    pub fn moves(mut self, goal: &str) -> Self {
+        self.request.moves = Some(goal.into());
+        self
+    }
+
+    /// Estimates each state's cost to the goal in Rust, in place of `heuristic/3`. The moves are still compiled.
+    ///
+    /// It may be asked more than once about a state, and must give the same answer each time.
+    pub fn heuristic(mut self, estimate: impl FnMut(&Term) -> f64 + Send + 'a) -> Self {
+        self.guide = Guide::Closure(Box::new(estimate));
+        self
+    }
+
+    /// Chooses the heuristic as `--heuristic` does: `zero`, the name of a predicate, or a file.
+    pub fn heuristic_named(mut self, name: &str) -> Self {
+        self.guide = Guide::Named(name.into());
+        self
+    }
+
+    /// The order of the search, which is best-first by default.
+    pub fn strategy(mut self, strategy: Strategy) -> Self {
+        self.strategy = strategy;
+        self
+    }
+
+    /// Where the rules run. It changes the speed, and never the result.
+    pub fn tier(mut self, tier: Tier) -> Self {
+        self.request.tier = tier;
+        self
+    }
+
+    /// What the search may spend.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Runs the search. It is an error where the rules lack moves, a start or a goal, or raise an error.
+    pub fn run(self) -> Result<Outcome, Error> {
+        let (budget, inferences) = (self.limits.budget(), Some(self.limits.inferences()));
+        let mut machine = Machine::new(&self.rules.program);
+        machine.set_limits(problem::engine_limits(&budget, inferences));
+        let heuristic = match &self.guide {
+            Guide::Own => Heuristic::Own,
+            Guide::Named(name) => problem::choose_heuristic(&mut machine, name)?.0,
+            Guide::Closure(_) => Heuristic::Zero,
+        };
+        let mut task = Task::new(machine, &Request { heuristic, budget, inferences, ..self.request })?;
+        let (report, _) = match self.guide {
+            Guide::Closure(mut guide) => {
+                problem::guided_path(&mut task, self.strategy, &mut |state| guide(&Term(state)))
+            }
+            _ => problem::shortest_path(&mut task, self.strategy, &mut ()),
+        }?;
+        let path = |route: Route| search::Path {
+            states: route.states.into_iter().map(Term).collect(),
+            actions: route.actions.into_iter().flatten().map(Term).collect(),
+            cost: Term(route.cost.into()),
+        };
+        Ok(Outcome::of(report, path, |cost| Term(cost.into())))
+    }
+}
+
+impl fmt::Debug for Search<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [from, to] = [&self.request.from, &self.request.to].map(|end| end.clone().map(Term));
+        let mut fields = formatter.debug_struct("Search");
+        fields.field("from", &from).field("to", &to).field("strategy", &self.strategy).finish_non_exhaustive()
+    }
+}

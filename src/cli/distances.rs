@@ -1,0 +1,168 @@
+//! `kdsearch RULES distances`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::failure::warn;
+use super::files::write_file;
+use super::loaded::{Loaded, machine};
+use super::options::Searching;
+use super::progress::Progress;
+use super::{Exit, Failure, Output, report};
+use crate::engine::Limits;
+use crate::problem::{self, Aim, Board, Fault, Spread, Task, TierReport};
+use crate::render::json::{self, Object};
+use crate::render::words::{counted, number};
+use crate::render::{board, histogram, svg};
+use crate::search::Cost;
+use crate::syntax::{WriteOptions, write_term};
+use crate::term::{Number, Term};
+
+const EXAMPLES: &str = "\
+Examples:
+  kdsearch knight8x8 distances 1                      on the board
+  kdsearch knight8x8 distances 28 --svg heat.svg
+  kdsearch puzzle8 distances                          a histogram, from start/1
+  kdsearch roads distances mill --list";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The state to measure from, as a Prolog term [default: start/1]
+    from: Option<String>,
+
+    /// Print every state with its distance, nearest first
+    #[arg(long)]
+    list: bool,
+
+    /// Draw the distances, as a heat map of the board or else as a histogram
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    #[command(flatten)]
+    searching: Searching,
+}
+
+/// The least distance of the states on each square.
+type Squares = FxHashMap<(u64, u64), f64>;
+
+pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
+    let (options, began) = (&arguments.searching, Instant::now());
+    let task = Loaded::open(rules, options)
+        .and_then(|loaded| loaded.task(arguments.from.as_deref(), None, None, Aim::Everything));
+    let mut task = task.map_err(|failure| report::stopped_early(failure, options.json, output))?;
+    let (spread, tier, squares) = measure(&mut task, arguments, output)?;
+    let elapsed = began.elapsed();
+
+    let saved = arguments.svg.as_ref().map_or(Ok(()), |file| save(&task, &spread, &squares, file));
+    if options.json {
+        print_json(&spread, &tier, arguments.list, output)?;
+    } else if !arguments.list {
+        print(&task, &spread, &squares, output)?;
+    }
+    if options.stats {
+        output.flush()?;
+        report::stats(spread.counts, &tier, elapsed);
+    }
+    saved?;
+    spread.stop.as_ref().map_or(Ok(Exit::Done), |stop| Err(report::stopped(&task, stop, spread.counts)))
+}
+
+/// Searches, prints the list if it is wanted, and fills the board if that is to be drawn.
+fn measure(
+    task: &mut Task,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<(Spread, TierReport, Squares), Fault> {
+    let (list, as_json) = (arguments.list, arguments.searching.json);
+    let is_drawn =
+        |board: &Board| arguments.svg.is_some() || (!list && !as_json && board::may_fit(board.rows, board.columns));
+    let (board, operators) = (task.board.filter(is_drawn), task.operators().clone());
+    // The search holds the task's own machine.
+    let mut locator = machine(task.machine.program());
+    locator.set_limits(Limits { deadline: None, interrupt: None, ..task.machine.limits().clone() });
+    let (mut squares, mut stray, mut separator) = (Squares::default(), None, r#"{"distances":["#);
+    let mut visit = |state: &Term, distance: Number| {
+        match board.map(|board| board.square(&mut locator, state)).transpose()? {
+            Some(Some(square)) => drop(squares.entry(square).or_insert(distance.to_float())),
+            Some(None) => drop(stray.get_or_insert_with(|| state.clone())),
+            None => {}
+        }
+        if list {
+            let state = write_term(state, &operators, WriteOptions::QUOTED);
+            if as_json {
+                let entry = json!({ "state": state, "distance": json::number(distance) });
+                write!(output, "{}{entry}", std::mem::replace(&mut separator, ","))?;
+            } else {
+                writeln!(output, "{state}\t{}", number(distance))?;
+            }
+        }
+        Ok(())
+    };
+    let mut progress = Progress::new();
+    let (spread, tier) = problem::distances(task, (list || board.is_some()).then_some(&mut visit), &mut progress)?;
+    task.machine.flush()?;
+    if let Some(stray) = stray {
+        warn(format!("some states are not on the board, such as {}", task.abridge(&stray)));
+    }
+    Ok((spread, tier, squares))
+}
+
+fn print(task: &Task, spread: &Spread, squares: &Squares, output: &mut Output) -> Result<(), Failure> {
+    let Some(&(farthest, _)) = spread.layers.last() else { return Ok(()) };
+    let distance = |row, column| squares.get(&(row, column)).copied();
+    match task.board.and_then(|Board { rows, columns }| board::distances(rows, columns, &distance, output.colour())) {
+        Some(picture) => output.write_all(picture.as_bytes())?,
+        None => {
+            let colour = output.colour();
+            histogram::print(output, &histogram::bars(&spread.layers), colour)?;
+        }
+    }
+    let so_far = if spread.stop.is_some() { " so far" } else { "" };
+    Ok(writeln!(
+        output,
+        "\n{}{so_far}, the farthest at distance {}",
+        counted(states(spread), "state"),
+        number(farthest)
+    )?)
+}
+
+/// A list has already opened the object, unless it was empty.
+fn print_json(spread: &Spread, tier: &TierReport, list: bool, output: &mut Output) -> Result<(), Failure> {
+    let mut fields: Object = spread.stop.as_ref().map_or_else(|| json::outcome("complete"), json::stopped);
+    fields.insert("states".into(), states(spread).into());
+    let layers = spread.layers.iter();
+    if (0..).zip(layers.clone()).all(|(depth, layer)| layer.0.rank() == Number::Integer(depth).rank()) {
+        fields.insert("layers".into(), layers.map(|layer| layer.1).collect());
+    } else {
+        let entry =
+            |&(distance, states): &(Number, u64)| json!({ "distance": json::number(distance), "states": states });
+        fields.insert("histogram".into(), layers.map(entry).collect());
+    }
+    fields.insert("tier".into(), json::tier(tier));
+    let text = Value::from(fields).to_string();
+    Ok(match (list, spread.layers.is_empty()) {
+        (true, false) => writeln!(output, "],{}", &text[1..]),
+        (true, true) => writeln!(output, r#"{{"distances":[],{}"#, &text[1..]),
+        (false, _) => writeln!(output, "{text}"),
+    }?)
+}
+
+fn save(task: &Task, spread: &Spread, squares: &Squares, file: &Path) -> Result<(), Failure> {
+    let partial = if spread.stop.is_some() { " (stopped early)" } else { "" };
+    let title = format!("Distances from {}{partial}", task.abridge(&task.start));
+    write_file(file, |writer| match task.board {
+        Some(Board { rows, columns }) => {
+            svg::heat_map(writer, rows, columns, &|row, column| squares.get(&(row, column)).copied(), &title)
+        }
+        None => svg::histogram(writer, &histogram::bars(&spread.layers), &title),
+    })
+}
+
+fn states(spread: &Spread) -> u64 {
+    spread.layers.iter().map(|layer| layer.1).sum()
+}

@@ -1,0 +1,80 @@
+//! The options that the commands on rules share.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{forms, interrupt};
+use crate::problem::Tier;
+use crate::search::Budget;
+
+#[derive(clap::Args)]
+pub(super) struct Loading {
+    /// Load one more file after RULES; may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub(super) with: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Limiting {
+    /// Stop after expanding this many states
+    #[arg(long, value_name = "N", value_parser = forms::count, help_heading = "Limits")]
+    pub(super) max_expanded: Option<u64>,
+
+    /// Stop at this much memory, such as 500M or 4G [default: half of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = forms::size, help_heading = "Limits")]
+    pub(super) max_memory: Option<usize>,
+
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = forms::seconds, help_heading = "Limits")]
+    pub(super) timeout: Option<Duration>,
+
+    /// The work that one call of the rules may do [default: 50 million in a search, no limit in a query]
+    #[arg(long, value_name = "N", value_parser = forms::count, help_heading = "Limits")]
+    pub(super) max_inferences: Option<u64>,
+}
+
+impl Limiting {
+    /// The limits of a search that starts now.
+    pub(super) fn budget(&self) -> Budget {
+        Budget {
+            expanded: self.max_expanded,
+            memory: self.max_memory,
+            deadline: self.timeout.map(|timeout| Instant::now() + timeout),
+            interrupt: Some(interrupt::flag()),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Searching {
+    /// The moves, as a goal over From, To and perhaps Action and Cost [default: move/2, or else move/4]
+    #[arg(long = "move", value_name = "GOAL")]
+    pub(super) moves: Option<String>,
+
+    #[command(flatten)]
+    pub(super) loading: Loading,
+
+    /// Where the rules run: in the Prolog engine, as machine code, or whichever suits the search
+    #[arg(long, default_value = "auto", value_parser = named(&[("auto", Tier::Auto), ("engine", Tier::Engine), ("native", Tier::Native)]))]
+    pub(super) tier: Tier,
+
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// Report states, time, memory and the tier on stderr, and why any rules were not compiled
+    #[arg(long)]
+    pub(super) stats: bool,
+
+    #[command(flatten)]
+    pub(super) limiting: Limiting,
+}
+
+/// Parses one of the library's enums, which know nothing of clap.
+pub(super) fn named<T: Copy + Send + Sync>(values: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    let value = |name: String| values.iter().find(|value| value.0 == name).map(|value| value.1).ok_or("no such value");
+    PossibleValuesParser::new(values.iter().map(|value| value.0)).try_map(value)
+}

@@ -1,0 +1,60 @@
+//! The lines of a batch file.
+
+use crate::cli::Failure;
+use crate::syntax::{Operators, read_term};
+use crate::term::Term;
+
+/// Each line with its number, leaving out blank lines and comments.
+pub(super) fn lines(text: &str) -> Vec<(usize, &str)> {
+    let is_query = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with(['%', '#']);
+    (1..).zip(text.lines()).filter(|(_, line)| is_query(line)).collect()
+}
+
+/// FROM and TO. An empty TO, after the tab, stands for `goal/1`.
+pub(super) fn fields<'a>(line: &'a str, operators: &Operators) -> Result<(&'a str, Option<&'a str>), Failure> {
+    let read = |text| read_term(text, operators).map(|clause| clause.term);
+    let fields: Vec<&str> = if line.contains('\t') {
+        line.split('\t').map(str::trim).filter(|field| !field.is_empty()).collect()
+    } else {
+        // An editor may turn the tab into spaces. That is safe to undo where only one split gives two terms.
+        let line = line.trim();
+        let gaps =
+            line.match_indices(char::is_whitespace).filter(|(gap, _)| !line[..*gap].ends_with(char::is_whitespace));
+        let splits = gaps.map(|(gap, _)| [&line[..gap], line[gap..].trim_start()]);
+        match splits.filter(|parts| parts.iter().all(|part| read(part).is_ok())).take(2).collect::<Vec<_>>()[..] {
+            [parts] => parts.into(),
+            _ => return Err(Failure::bad_input("expected FROM and TO with a tab between them")),
+        }
+    };
+    for field in &fields {
+        if field.starts_with('"')
+            && matches!(read(field), Ok(Term::Text(text)) if text.contains(',') && text.ends_with([']', ')']))
+        {
+            return Err(Failure::bad_input(format!(
+                "{field} is in double quotes, as a spreadsheet writes it; remove them"
+            )));
+        }
+    }
+    match fields[..] {
+        [from] if !line.starts_with('\t') => Ok((from, None)),
+        [from, to] => Ok((from, Some(to))),
+        [_] => Err(Failure::bad_input("FROM is missing before the tab")),
+        _ => Err(Failure::bad_input(format!("expected FROM and TO, but the line has {} fields", fields.len()))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spaces_do_for_a_tab_only_where_they_cannot_be_misread() {
+        let split = |line| fields(line, &Operators::default()).ok();
+        assert_eq!(split("[1, 2]\t [2, 1]\t"), Some(("[1, 2]", Some("[2, 1]"))));
+        assert_eq!(split("[1, 2]   [2, 1]"), Some(("[1, 2]", Some("[2, 1]"))));
+        assert_eq!(split("2\t"), Some(("2", None)));
+        for line in ["2", "2,15", "2, 15", "1 -2 -3", "1\t2\t3", "\t2", "\"[1,2]\"\t\"[2,1]\""] {
+            assert_eq!(split(line), None, "{line}");
+        }
+    }
+}

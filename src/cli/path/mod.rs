@@ -1,0 +1,214 @@
+//! `kdsearch RULES path`.
+
+mod answer;
+mod batch;
+mod batch_file;
+mod graph;
+mod watch;
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use super::drawing::{print_route, route_title, save_route};
+use super::failure::{say, warn};
+use super::loaded::Loaded;
+use super::options::{Searching, named};
+use super::{Exit, Failure, Output, forms, report};
+use crate::problem::{Aim, Fault, Route, Task};
+use crate::render::words::counted;
+use crate::render::{self, json};
+use crate::search::{Ending, Strategy};
+use answer::Answer;
+use graph::Graph;
+use watch::Watch;
+
+const EXAMPLES: &str = "\
+Examples:
+  kdsearch knight8x8 path 2 15
+  kdsearch knight8x8 path 1 63 --heuristic knight_heuristic --trace
+  kdsearch knight8x8 path 1 64 --count
+  kdsearch jugs path 0-0 '_-2'                        TO as a pattern
+  kdsearch puzzle15 path --strategy ida --stats       from start/1 to goal/1
+  kdsearch map.pl path a z --move 'arc(From,To,Cost)' --svg route.svg
+  kdsearch knight8x8 path --batch pairs.tsv --json";
+
+const STRATEGIES: &[(&str, Strategy)] = &[
+    ("best-first", Strategy::BestFirst),
+    ("ida", Strategy::Ida),
+    ("greedy", Strategy::Greedy),
+    ("depth-first", Strategy::DepthFirst),
+];
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// The state to start from, as a Prolog term [default: start/1]
+    from: Option<String>,
+
+    /// The state to reach, which may hold variables [default: goal/1]
+    to: Option<String>,
+
+    /// `zero`, the name of a predicate, or a file that defines heuristic/3 [default: the rules' own]
+    #[arg(long, value_name = "zero|NAME|FILE")]
+    heuristic: Option<String>,
+
+    /// The order of the search; only best-first and ida promise a shortest path
+    #[arg(long, default_value = "best-first", value_parser = named(STRATEGIES))]
+    strategy: Strategy,
+
+    /// Print each state as it is expanded, and then the path
+    #[arg(long, conflicts_with_all = ["json", "count", "all"])]
+    trace: bool,
+
+    /// Count the shortest paths
+    #[arg(long, conflicts_with = "all")]
+    count: bool,
+
+    /// Print every shortest path, one a line
+    #[arg(long)]
+    all: bool,
+
+    /// Answer each line FROM<tab>TO of a file, or of stdin for `-`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "svg", "dot"])]
+    batch: Option<PathBuf>,
+
+    /// How many lines of a batch to work on at once [default: one for each core]
+    #[arg(long, value_name = "N", requires = "batch")]
+    threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    searching: Searching,
+
+    /// Draw the path, on the board or as a chain of states
+    #[arg(long, value_name = "FILE", help_heading = "Pictures")]
+    svg: Option<PathBuf>,
+
+    /// Write the explored graph for Graphviz
+    #[arg(long, value_name = "FILE", help_heading = "Pictures")]
+    dot: Option<PathBuf>,
+
+    /// The most states in that graph, besides those of the path
+    #[arg(long, value_name = "N", default_value = "200", value_parser = forms::count, requires = "dot", help_heading = "Pictures")]
+    dot_states: u64,
+}
+
+pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
+    if (arguments.count || arguments.all) && arguments.strategy != Strategy::BestFirst {
+        return Err(Failure::bad_input("--count and --all need best-first search").hint("leave out --strategy"));
+    }
+    let (options, early) = (&arguments.searching, report::stopped_early);
+    let loaded = Loaded::open(rules, options).map_err(|failure| early(failure, options.json, output))?;
+    if let Some(file) = &arguments.batch {
+        return batch::run(&loaded, file, arguments, output);
+    }
+    let began = Instant::now();
+    let (mut task, answer, graph) =
+        search(&loaded, arguments, output).map_err(|failure| early(failure, options.json, output))?;
+    let elapsed = loaded.loading_time + began.elapsed();
+    let result = show(&mut task, &answer, graph, arguments, output);
+    if options.stats {
+        output.flush()?;
+        report::stats(answer.counts, &answer.tier, elapsed);
+    }
+    result
+}
+
+fn search(
+    loaded: &Loaded,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<(Task, Answer, Option<Graph>), Failure> {
+    let (from, to) = (arguments.from.as_deref(), arguments.to.as_deref());
+    let mut task = loaded.task(from, to, arguments.heuristic.as_deref(), Aim::Goal)?;
+    let mut graph = arguments.dot.is_some().then(|| Graph::new(&task.start, arguments.dot_states as usize));
+    let mut watch = Watch::new(&task, arguments.trace.then_some(output), graph.as_mut());
+    let answer = Answer::find(&mut task, arguments, &mut watch)?;
+    drop(watch);
+    task.machine.flush().map_err(Fault::from)?;
+    Ok((task, answer, graph))
+}
+
+fn show(
+    task: &mut Task,
+    answer: &Answer,
+    graph: Option<Graph>,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
+    // The search is over: a deadline that passes now must not cost its result.
+    task.lift_deadline();
+    // The pictures come first, so that a reader who closes the pipe early still gets them.
+    let saved = save_pictures(task, answer, graph, arguments);
+    match (&answer.ending, &answer.paths) {
+        (_, Some(_)) if arguments.all => print_all(task, answer, arguments.searching.json, output)?,
+        _ if arguments.searching.json => output.json(&answer.json(task, arguments).into())?,
+        (Ending::Found(route), _) if arguments.trace => print_traced(task, route, output)?,
+        (Ending::Found(route), _) => print_route(task, route, output)?,
+        (Ending::Unreachable, _) if arguments.trace => writeln!(output, "Graph searched, no solution found.")?,
+        (Ending::Unreachable, _) => print_unreachable(task, answer, output)?,
+        (Ending::Stopped(_), _) => {}
+    }
+    if let Some(remark) = answer.remark(task, arguments) {
+        if arguments.searching.json || arguments.trace || arguments.all {
+            output.flush()?;
+            say(format!("note: {remark}"));
+        } else {
+            writeln!(output, "\n{remark}")?;
+        }
+    }
+    saved?;
+    answer.exit(task)
+}
+
+fn save_pictures(task: &mut Task, answer: &Answer, graph: Option<Graph>, arguments: &Arguments) -> Result<(), Failure> {
+    let route = answer.route();
+    if let Some((graph, file)) = graph.zip(arguments.dot.as_ref()) {
+        graph.save(task, route, answer.counts, file)?;
+    }
+    match (&arguments.svg, route) {
+        (Some(file), Some(route)) => save_route(task, route, &route_title(task, route), file)?,
+        (Some(file), None) => warn(format!("there is no path to draw, so {} was not written", file.display())),
+        (None, _) => {}
+    }
+    Ok(())
+}
+
+fn print_traced(task: &Task, route: &Route, output: &mut Output) -> Result<(), Failure> {
+    writeln!(output, "The solution path is: ")?;
+    Ok(route.states.iter().try_for_each(|state| writeln!(output, "{}", task.write(state)))?)
+}
+
+fn print_unreachable(task: &Task, answer: &Answer, output: &mut Output) -> Result<(), Failure> {
+    let start = task.abridge(&task.start);
+    Ok(match answer.counts.states {
+        1 => writeln!(output, "No path: no move leads away from {start}."),
+        states => {
+            writeln!(output, "No path: the goal is not among the {} that {start} can reach.", counted(states, "state"))
+        }
+    }?)
+}
+
+fn print_all(task: &mut Task, answer: &Answer, as_json: bool, output: &mut Output) -> Result<(), Failure> {
+    let Some(paths) = &answer.paths else { return Ok(()) };
+    let (budget, mut printed) = (task.budget.clone(), 0);
+    paths.each(task, &answer.tier, |task, route| {
+        if budget.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Failure::interrupted());
+        }
+        if budget.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            let message = format!("the time limit was reached after {}", counted(printed, "path"));
+            return Err(Failure::stopped(message).hint("--timeout raises the limit, and --count needs no list"));
+        }
+        printed += 1;
+        if as_json {
+            let mut fields = json::outcome("found");
+            fields.extend(json::route(task, &route).into_iter().chain(answer.effort()));
+            Ok(output.json(&fields.into())?)
+        } else {
+            Ok(writeln!(output, "{}", render::route::line(task, &route))?)
+        }
+    })
+}

@@ -1,0 +1,110 @@
+//! What a search says on stderr: why it stopped, and its statistics.
+
+use std::time::Duration;
+
+use super::failure::say;
+use super::output::colour_on_stderr;
+use super::{Exit, Failure, Output};
+use crate::engine;
+use crate::problem::{Fault, Task, TierReport};
+use crate::render::json;
+use crate::render::words::{bytes, counted, grouped, number, time};
+use crate::search::{Counts, Limit, Stop, default_memory};
+use crate::syntax::{Diagnostic, Severity};
+use crate::term::{Atom, Number, Term};
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        let (limit, text) = (fault.limit(), fault.render(colour_on_stderr()));
+        match (fault, limit) {
+            (Fault::Output(error), _) => error.into(),
+            (Fault::Engine(raised), None) if let engine::Stop::Output(error) = raised.stop => error.into(),
+            (_, None) => Self::rendered(Exit::BadInput, text),
+            (_, Some(Limit::Interrupt)) => Self::interrupted(),
+            (_, Some(limit)) => with_remedy(Self::rendered(Exit::Stopped, text), limit),
+        }
+    }
+}
+
+/// What is known after a stop: the limit and its flag, the counts, the bound, and a recent state.
+pub(super) fn stopped(task: &Task, stop: &Stop<Term, Number>, counts: Counts) -> Failure {
+    let memory = || bytes(task.budget.memory.unwrap_or_else(default_memory));
+    let mut failure = match (stop.limit, &task.exceeded) {
+        (Limit::Interrupt, _) => Failure::interrupted(),
+        // The clock or the memory may run out in any call; only one that had done the most is to blame.
+        (limit, Some(exceeded)) if limit == Limit::Inferences || counts.states < FEW_STATES => {
+            Failure::rendered(Exit::Stopped, exceeded.render(colour_on_stderr()))
+        }
+        (Limit::Expanded, _) => {
+            Failure::stopped(format!("the limit of {} was reached", counted(counts.expanded, "expanded state")))
+        }
+        (Limit::Time, _) => Failure::stopped("the time limit was reached"),
+        (Limit::Memory, _) => {
+            Failure::stopped(format!("the search needs more memory than is free or allowed ({})", memory()))
+        }
+        (Limit::Inferences, _) => Failure::stopped("a call of the rules did too much work"),
+        (Limit::CostOverflow, _) => Failure::stopped("the cost of a path no longer fits in 64 bits"),
+    };
+    failure = failure.note(format!("{} met, {} expanded", counted(counts.states, "state"), grouped(counts.expanded)));
+    if let Some(bound) = stop.lower_bound.map(number) {
+        failure = failure.note(match (&task.conventions.goal_test, &task.conventions.heuristic) {
+            (None, _) => format!("the distances below {bound} are complete"),
+            (_, None) => format!("no path costs less than {bound}"),
+            (_, Some(_)) => format!("no path costs less than {bound}, unless the heuristic overestimates"),
+        });
+    }
+    failure = failure.note(format!("a recent state: {}", task.abridge(&stop.recent)));
+    if holds_a_growing_sum(&stop.recent) {
+        failure = failure.hint("`=` only builds an expression: write `is` to work it out");
+    }
+    with_remedy(failure, stop.limit)
+}
+
+/// With more states than this, it is the search that used up the time or the memory, and not one call of the rules.
+const FEW_STATES: u64 = 10_000;
+
+fn with_remedy(failure: Failure, limit: Limit) -> Failure {
+    match limit {
+        Limit::Expanded => failure.hint("--max-expanded raises the limit"),
+        Limit::Time => failure.hint("--timeout raises the limit"),
+        Limit::Memory => failure.hint("--max-memory raises the limit"),
+        Limit::Inferences => failure.hint("if the rules do not loop, --max-inferences raises the limit"),
+        Limit::Interrupt | Limit::CostOverflow => failure,
+    }
+}
+
+/// Whether a part near the top is like `1+1+1+1+1`: arithmetic on a number, four deep.
+fn holds_a_growing_sum(state: &Term) -> bool {
+    fn inner(term: &Term) -> Option<&Term> {
+        match term.as_callable()? {
+            (Atom::PLUS | Atom::MINUS | Atom::STAR, [inner, Term::Integer(_)] | [Term::Integer(_), inner]) => {
+                Some(inner)
+            }
+            _ => None,
+        }
+    }
+    state.subterms().take(1000).any(|term| (0..4).try_fold(term, |term, _| inner(term)).is_some())
+}
+
+/// Under `--json`, a stop before or after the search itself still prints its outcome.
+pub(super) fn stopped_early(failure: Failure, wants_json: bool, output: &mut Output) -> Failure {
+    if wants_json && failure.exit >= Exit::Stopped {
+        let _ = output.json(&json::outcome("stopped").into());
+    }
+    failure
+}
+
+pub(super) fn stats(counts: Counts, tier: &TierReport, elapsed: Duration) {
+    say(format!("expanded  {}", grouped(counts.expanded)));
+    say(format!("states    {}", grouped(counts.states)));
+    say(format!("time      {}", time(elapsed)));
+    say(format!("memory    {}", bytes(counts.memory)));
+    if tier.native {
+        say(format!("tier      native, compiled in {}", time(tier.compile_time)));
+    } else {
+        say("tier      engine");
+    }
+    if let Some(reason) = &tier.reason {
+        say(Diagnostic { severity: Severity::Warning, ..reason.clone() }.render(colour_on_stderr()));
+    }
+}

@@ -1,0 +1,49 @@
+//! The files of `rules/`, inside the binary.
+
+macro_rules! bundle {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../rules/", $name, ".rules")))),*] };
+}
+
+/// Each name with its text, whose first line says what it is.
+pub(crate) const BUNDLED: &[(&str, &str)] = bundle! {
+    "knight8x8"
+    "knight8x8_from0"
+    "knight4x4"
+    "knight4x4_facts"
+    "knight_any"
+    "knight_heuristic"
+    "knight_exact"
+    "puzzle8"
+    "puzzle15"
+    "pancakes"
+    "hanoi"
+    "jugs"
+    "river"
+    "roads"
+};
+
+/// The text of `name` or `name.rules`.
+pub(crate) fn bundled(name: &str) -> Option<&'static str> {
+    let name = name.strip_suffix(".rules").unwrap_or(name);
+    BUNDLED.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+}
+
+/// The bundled name that `name` may be a slip for.
+pub(crate) fn nearest_bundled(name: &str) -> Option<&'static str> {
+    let name = name.to_lowercase();
+    let distances = BUNDLED.iter().map(|entry| (strsim::damerau_levenshtein(&name, entry.0), entry.0));
+    distances.min().filter(|&(distance, _)| distance * 4 <= name.len()).map(|(_, nearest)| nearest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_of_the_folder_is_bundled() {
+        for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules")).unwrap() {
+            let name = entry.unwrap().file_name();
+            assert!(bundled(name.to_str().unwrap()).is_some(), "{name:?} is not in the list");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Paths as terms, and making their moves again in the engine.
+
+use super::{EngineSpace, Fault, RuleSpace, Task, TierReport};
+use crate::engine::{Ground, Stop};
+use crate::search::{Cost, Path, Space, StepOf, Strategy};
+use crate::syntax::Diagnostic;
+use crate::term::{Number, Term};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Route {
+    pub(crate) states: Vec<Term>,
+    /// One for each move, where moves are named.
+    pub(crate) actions: Option<Vec<Term>>,
+    pub(crate) cost: Number,
+}
+
+/// A path as some tier found it.
+pub(super) type Draft = Path<Term, Option<Term>, Number>;
+
+impl Route {
+    pub(crate) fn moves(&self) -> usize {
+        self.states.len() - 1
+    }
+
+    /// A path of compiled code is trusted only once the engine has made the same moves to a goal at the same cost.
+    pub(super) fn confirm(task: &mut Task, draft: Draft, strategy: Strategy, tier: &TierReport) -> Result<Self, Fault> {
+        if !tier.native {
+            let actions = task.conventions.named.then(|| draft.actions.into_iter().flatten().collect());
+            return Ok(Self { states: draft.states, actions, cost: draft.cost });
+        }
+        task.lift_deadline();
+        let mut space = EngineSpace::new(task);
+        let last = space.state(&draft.states[draft.states.len() - 1])?;
+        let route = retrace(&mut space, draft.states, strategy != Strategy::DepthFirst)?;
+        if !space.is_goal(&last)? || (strategy.is_shortest() && route.cost.rank() != draft.cost.rank()) {
+            return Err(disagreement("the end or the cost of the path".into()));
+        }
+        Ok(route)
+    }
+}
+
+/// Questions that pictures ask after the search. Each gives `None` where the answer would repeat an effect.
+impl Task {
+    /// The action and cost of the cheapest move between two states.
+    pub(crate) fn cheapest_move(&mut self, from: &Term, to: &Term) -> Result<Option<(Option<Term>, Number)>, Fault> {
+        let route = self.without_effects(|space| retrace(space, vec![from.clone(), to.clone()], true))?;
+        Ok(route.map(|route| (route.actions.and_then(|mut actions| actions.pop()), route.cost)))
+    }
+
+    pub(crate) fn estimate(&mut self, state: &Term) -> Result<Option<Number>, Fault> {
+        self.without_effects(|space| space.state(state).and_then(|state| space.estimate(&state)))
+    }
+
+    fn without_effects<T>(
+        &mut self,
+        ask: impl FnOnce(&mut EngineSpace) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        self.machine.forbid_effects(true);
+        let answer = ask(&mut EngineSpace::new(self));
+        self.machine.forbid_effects(false);
+        match answer {
+            // Rules that change the database may also have changed their answers since the search.
+            Err(Fault::Engine(raised)) if matches!(raised.stop, Stop::Effect(_)) => Ok(None),
+            Err(Fault::Invalid(_)) => Ok(None),
+            answer => answer.map(Some),
+        }
+    }
+}
+
+/// The route through `states`, by the cheapest move between each two.
+pub(crate) fn replay(task: &mut Task, states: Vec<Term>) -> Result<Route, Fault> {
+    retrace(&mut EngineSpace::new(task), states, true)
+}
+
+/// The moves are called with the next state unbound: with cuts, a bound call can accept a move that is never made.
+fn retrace(space: &mut EngineSpace, states: Vec<Term>, cheapest: bool) -> Result<Route, Fault> {
+    let (mut actions, mut total) = (Vec::new(), Number::ZERO);
+    let (mut steps, mut previous) = (Vec::new(), None::<Ground>);
+    for (index, term) in states.iter().enumerate() {
+        let state = space.state(term)?;
+        let Some(previous) = previous.replace(state) else { continue };
+        steps.clear();
+        space.steps(&previous, None, &mut steps)?;
+        let with_total = |step: &StepOf<EngineSpace>| Some((*step, total.plus(step.cost)?));
+        let mut ways = steps.iter().filter(|step| step.state == state).filter_map(with_total);
+        let Some((step, sum)) = (if cheapest { ways.min_by_key(|way| way.1.rank()) } else { ways.next() }) else {
+            let [from, to] = [&states[index - 1], term].map(|end| space.task().abridge(end));
+            return Err(disagreement(format!("the move from {from} to {to}")));
+        };
+        actions.extend(space.action(&step.action));
+        total = sum;
+    }
+    Ok(Route { states, actions: space.task().conventions.named.then_some(actions), cost: total })
+}
+
+fn disagreement(subject: String) -> Fault {
+    Diagnostic::error(format!("the engine does not confirm {subject} that the search found"))
+        .with_hint("unless the rules change their answers, this is a bug in kdsearch; --tier engine avoids it")
+        .into()
+}

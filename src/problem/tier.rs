@@ -1,0 +1,48 @@
+//! The choice between the engine and compiled code.
+
+use std::time::Duration;
+
+use super::{EngineSpace, Fault, Task, Tier};
+use crate::search::Space;
+use crate::syntax::Diagnostic;
+use crate::term::{Number, Term};
+
+/// A task's space on some tier.
+pub(crate) trait RuleSpace: Space<Cost = Number, Error = Fault, State: Copy> {
+    fn state(&mut self, term: &Term) -> Result<Self::State, Fault>;
+
+    fn term(&mut self, state: &Self::State) -> Term;
+
+    /// `None` where moves have no names, and in compiled code, whose actions come from the replay.
+    fn action(&mut self, action: &Self::Action) -> Option<Term>;
+}
+
+/// Work that can be done on any tier.
+///
+/// It may be run several times, each on a fresh space, and all but the last run end in a fault that is dropped. So it
+/// must not repeat what it has already printed.
+pub(crate) trait Job {
+    type Output;
+
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault>;
+}
+
+/// How a job was run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TierReport {
+    /// Whether the moves ran as compiled code.
+    pub(crate) native: bool,
+    /// The clause and goal that kept the rules, or only the heuristic, from being compiled.
+    pub(crate) reason: Option<Diagnostic>,
+    pub(crate) compile_time: Duration,
+}
+
+pub(crate) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, TierReport), Fault> {
+    if task.tier == Tier::Native {
+        return Err(Diagnostic::error("this build of kdsearch has no native tier").into());
+    }
+    let start = task.start.clone();
+    let mut space = EngineSpace::new(task);
+    let start = space.state(&start)?;
+    Ok((job.run(&mut space, start)?, TierReport::default()))
+}

@@ -1,0 +1,87 @@
+//! The graph that a search explored, for Graphviz.
+
+use std::io::{self, Write};
+
+use super::words::number;
+use crate::term::Number;
+
+pub(crate) struct Node {
+    pub(crate) state: String,
+    /// g and h, where they are known.
+    pub(crate) values: Option<(Number, Number)>,
+    /// When it was first expanded, from 1.
+    pub(crate) order: Option<u64>,
+}
+
+pub(crate) struct Edge {
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    pub(crate) label: String,
+    pub(crate) role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// On the path that was found.
+    Path,
+    /// The best way known to its end.
+    Tree,
+    /// Leads to a state that has a way as good.
+    Other,
+}
+
+/// The start is the first node, and `goal` the end of the path.
+pub(crate) fn graph(
+    writer: &mut dyn Write,
+    nodes: &[Node],
+    edges: &[Edge],
+    goal: Option<usize>,
+    title: &str,
+) -> io::Result<()> {
+    writeln!(writer, "digraph search {{")?;
+    let key = "#n: order of expansion     dashed: still in the queue     bold: the path";
+    writeln!(
+        writer,
+        r#"  graph [label="{}\n{key}\n ", labelloc=t, fontname=Helvetica, fontsize=16];"#,
+        escaped(title)
+    )?;
+    writeln!(writer, "  graph [rankdir=LR, nodesep=0.15, ranksep=0.6, pad=0.3];")?;
+    writeln!(
+        writer,
+        r##"  node [shape=box, style="rounded,filled", color="#6b7280", fillcolor="#f3f4f6", fontname=Helvetica, fontsize=13];"##
+    )?;
+    writeln!(writer, r##"  edge [color="#6b7280", fontname=Helvetica, fontsize=11, arrowsize=0.7];"##)?;
+    let mut is_on_path = vec![false; nodes.len()];
+    edges.iter().filter(|edge| edge.role == Role::Path).for_each(|edge| is_on_path[edge.to] = true);
+    for (index, node) in nodes.iter().enumerate() {
+        let style = match node.order {
+            _ if index == 0 => r##", color="#15803d", fillcolor="#e8f6ec", penwidth=2.5"##,
+            _ if Some(index) == goal => r##", color="#b91c1c", fillcolor="#fcebea", penwidth=2.5"##,
+            _ if is_on_path[index] => r##", color="#1d4f91", fillcolor="#dde9f8", penwidth=2.5"##,
+            None => r##", style="rounded,dashed", fontcolor="#4b5563""##,
+            Some(_) => "",
+        };
+        let order = node.order.map(|order| format!("#{order}  ")).unwrap_or_default();
+        let values = node.values.map(|(cost, estimate)| format!("g={} h={}", number(cost), number(estimate)));
+        writeln!(
+            writer,
+            r#"  n{index} [label="{}\n{order}{}"{style}];"#,
+            escaped(&node.state),
+            values.unwrap_or_default()
+        )?;
+    }
+    for edge in edges {
+        let style = match edge.role {
+            Role::Path => r##", color="#1d4f91", fontcolor="#1d4f91", penwidth=3, weight=10"##,
+            Role::Tree => "",
+            Role::Other => r##", color="#c9cdd4", fontcolor="#9ca3af", constraint=false"##,
+        };
+        writeln!(writer, r#"  n{} -> n{} [label="{}"{style}];"#, edge.from, edge.to, escaped(&edge.label))?;
+    }
+    writeln!(writer, "}}")
+}
+
+/// Graphviz reads backslashes and HTML entities in a label.
+fn escaped(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}
