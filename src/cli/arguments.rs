@@ -16,6 +16,9 @@ Examples:
 
 Exit codes: 0 done, 1 a definite no, 2 bad input, 3 stopped at a limit, 130 interrupted.";
 
+/// The commands that are nothing without RULES.
+pub(super) const NEED_RULES: [&str; 6] = ["path", "distances", "tour", "check", "compare", "query"];
+
 /// Write the moves as Prolog rules, get shortest paths, and be told when the rules are wrong.
 #[derive(Parser)]
 #[command(name = "kdsearch", bin_name = "kdsearch", version, after_help = EXAMPLES)]

@@ -21,7 +21,7 @@ mod words;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use arguments::{Arguments, Command};
 use failure::{Exit, Failure};
@@ -34,7 +34,10 @@ pub fn main() -> ExitCode {
 }
 
 fn parse_and_run() -> Result<Exit, Failure> {
-    let arguments = Arguments::parse_from(words::prepare(std::env::args_os())?);
+    let grammar = Arguments::command();
+    let words = words::prepare(std::env::args_os(), &grammar)?;
+    let arguments =
+        Arguments::from_arg_matches_mut(&mut grammar.get_matches_from(words)).unwrap_or_else(|error| error.exit());
     output::choose_colour(arguments.color);
     let mut output = Output::new();
     let result = run(arguments, &mut output);

@@ -1,11 +1,16 @@
 //! The words that the shell passed, before they are parsed.
 
 use std::ffi::OsString;
+use std::path::Path;
+
+use clap::Command;
 
 use super::Failure;
+use super::arguments::NEED_RULES;
+use crate::problem::bundled;
 
-/// Keeps values such as `-3,4` from being taken for options, and refuses a term that the shell split.
-pub(super) fn prepare(words: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, Failure> {
+/// Puts the words in the form that `grammar` expects, and explains mistakes that it would only reject.
+pub(super) fn prepare(words: impl Iterator<Item = OsString>, grammar: &Command) -> Result<Vec<OsString>, Failure> {
     let words: Vec<OsString> = words.collect();
     let texts: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
     if let Some(parts) = split_term(&texts) {
@@ -14,7 +19,38 @@ pub(super) fn prepare(words: impl Iterator<Item = OsString>) -> Result<Vec<OsStr
         return Err(Failure::bad_input(format!("the shell split `{whole}` into {} words", parts.len()))
             .hint(format!("put it in quotes: {quote}{whole}{quote}")));
     }
-    Ok(words.into_iter().map(shield_negative).collect())
+    options_last(words.into_iter().map(shield_negative).collect(), grammar)
+}
+
+/// Moves any options that come before the command to just after it, where they belong.
+fn options_last(mut words: Vec<OsString>, grammar: &Command) -> Result<Vec<OsString>, Failure> {
+    let takes_value = |name: &str| {
+        let mut options = grammar.get_arguments().chain(grammar.get_subcommands().flat_map(Command::get_arguments));
+        options.any(|option| option.get_long() == Some(name) && option.get_action().takes_values())
+    };
+    let (mut place, mut rules) = (1, None);
+    let command = loop {
+        let Some(word) = words.get(place).map(|word| word.to_string_lossy()) else { return Ok(words) };
+        match (word.strip_prefix("--"), grammar.find_subcommand(&*word)) {
+            (Some("" | "version"), _) => return Ok(words),
+            (Some(option), _) => place += usize::from(takes_value(option)),
+            (None, Some(command)) => break command,
+            (None, None) if rules.is_none() && !word.starts_with('-') => rules = Some(place),
+            (None, None) => return Ok(words),
+        }
+        place += 1;
+    };
+    let (name, next) = (command.get_name(), words.get(place + 1).map(|word| word.to_string_lossy()));
+    let is_rules = |word: &str| bundled(word).is_some() || Path::new(word).is_file();
+    if let Some(late) = next.filter(|next| rules.is_none() && NEED_RULES.contains(&name) && is_rules(next)) {
+        return Err(Failure::bad_input("the rules come before the command").hint(format!("kdsearch {late} {name} ...")));
+    }
+    let first = 1 + usize::from(rules.is_some());
+    if let Some(rules) = rules {
+        words[1..=rules].rotate_right(1);
+    }
+    words[first..=place].rotate_right(1);
+    Ok(words)
 }
 
 /// No option starts with a digit or a bracket. A leading space, which every reader of values skips, tells clap so.

@@ -248,7 +248,7 @@ impl Space for EngineSpace<'_> {
     }
 
     fn code(state: &Ground) -> Option<u64> {
-        Some(state.bits())
+        Some(state.code())
     }
 
     fn limit_behind(fault: &Fault) -> Option<Limit> {

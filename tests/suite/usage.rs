@@ -1,6 +1,6 @@
 //! The command line as a whole.
 
-use crate::support::kdsearch;
+use crate::support::{Scratch, kdsearch};
 
 #[test]
 fn the_version_is_the_crates() {
@@ -17,4 +17,82 @@ fn every_shell_gets_completions() {
 #[test]
 fn a_list_that_the_shell_split_gets_a_hint() {
     kdsearch(&["eight", "path", "[1,", "2,", "3]"]).exits(2).complains("put it in quotes: '[1, 2, 3]'");
+}
+
+#[test]
+fn a_file_name_in_the_wrong_case_or_without_its_extension_gets_a_hint() {
+    let scratch = Scratch::new().with("Maze.pl", "move(a, b).");
+    if !scratch.path("maze.pl").exists() {
+        scratch.run(&["maze.pl", "path", "a", "b"]).exits(2).complains("case").complains("Maze.pl");
+    }
+    scratch.run(&["Maze", "path", "a", "b"]).exits(2).complains("did you mean Maze.pl?");
+    scratch.run(&[".", "path", "a", "b"]).exits(2).complains("directory");
+}
+
+#[test]
+fn options_may_come_before_the_command() {
+    let scratch = Scratch::new().with("more.pl", "unsafe(11).");
+    let after = scratch.run(&["knight8x8", "path", "1", "21", "--with", "more.pl", "--json"]).exits(0);
+    assert_eq!(scratch.run(&["--json", "knight8x8", "--with", "more.pl", "path", "1", "21"]).stdout, after.stdout);
+}
+
+#[test]
+fn rules_after_the_command_get_a_hint() {
+    kdsearch(&["path", "knight8x8", "2", "15"]).exits(2).complains("kdsearch knight8x8 path");
+}
+
+#[cfg(unix)]
+mod streams {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    use crate::support::{BINARY, Scratch, command, finish};
+
+    const ENDLESS: &str = "move(N, M) :- M is N + 1.";
+
+    #[test]
+    fn a_closed_pipe_ends_quietly() {
+        let scratch = Scratch::new().with("t.pl", ENDLESS).with("pairs", "0\t100\n".repeat(50_000));
+        for arguments in [&["path", "0", "-1", "--trace"][..], &["path", "0", "100000"], &["path", "--batch", "pairs"]]
+        {
+            let mut command = command(&[&["t.pl"], arguments].concat());
+            let mut child =
+                command.current_dir(scratch.folder()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+            let output = child.wait_with_output().unwrap();
+            assert!(output.status.success() && output.stderr.is_empty(), "{arguments:?}: {output:?}");
+        }
+    }
+
+    #[test]
+    fn ctrl_c_reports_what_is_known() {
+        let scratch = Scratch::new().with("t.pl", "move(N, M) :- M is N + 1, ( M =:= 9 -> write(ready), nl ; true ).");
+        let mut command = command(&["t.pl", "path", "0", "-1", "--json"]);
+        let mut child =
+            command.current_dir(scratch.folder()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert_eq!(stderr.next().unwrap(), "ready");
+        finish(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]), "").exits(0);
+        assert!(stderr.collect::<String>().contains("no path costs less than"));
+        let output = child.wait_with_output().unwrap();
+        assert!(
+            output.status.code() == Some(130) && output.stdout.starts_with(br#"{"outcome":"stopped""#),
+            "{output:?}"
+        );
+    }
+
+    /// A limit on the size of files stands in for a full disk.
+    #[test]
+    fn a_full_disk_is_an_error_that_leaves_the_old_file() {
+        let scratch = Scratch::new().with("heat.svg", "old");
+        for (redirection, message) in
+            [("--svg heat.svg", "cannot write heat.svg"), ("--list --json > list", "cannot write the output")]
+        {
+            let script = format!("trap '' XFSZ; ulimit -f 1; exec '{BINARY}' knight8x8 distances {redirection}");
+            finish(Command::new("sh").args(["-c", &script]).current_dir(scratch.folder()), "")
+                .exits(2)
+                .complains(message);
+        }
+        assert_eq!(scratch.read("heat.svg"), "old");
+    }
 }

@@ -119,9 +119,7 @@ fn print_in_order(
             writeln!(output, "{}", reply.text)?;
             if let Err(failure) = reply.exit {
                 output.flush()?;
-                progress.aside(|| {
-                    failure.note(format!("the query is on line {} of {}", reply.line, file.display())).report()
-                });
+                progress.aside(|| failure.note(format!("the query is at {}:{}", file.display(), reply.line)).report());
             }
             if let Some((more, tier)) = reply.effort {
                 counts.expanded += more.expanded;
