@@ -40,3 +40,8 @@ pub use api::{Limits, Outcome, Path, Problem, Rules, Search, Term};
 pub use error::{Error, ErrorKind};
 pub use problem::Tier;
 pub use search::{Cost, Limit, Strategy};
+
+/// Runs the Rust of the manual as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

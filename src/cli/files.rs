@@ -6,16 +6,20 @@ use std::path::Path;
 
 use super::Failure;
 use crate::problem::{Fault, cause, folder_of};
+use crate::render::words;
+use crate::search::default_memory;
 
 /// The bytes of a file, or of stdin for `-`.
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = if path == Path::new("-") {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    read.map(|_| bytes).map_err(|error| unreadable(path, &error))
+    // An input may be endless, and the buffer doubles as it grows.
+    let (mut bytes, most) = (Vec::new(), default_memory() / 2);
+    let mut fill = |reader: &mut dyn Read| reader.take(most as u64 + 1).read_to_end(&mut bytes);
+    let read = if path == Path::new("-") { fill(&mut io::stdin()) } else { File::open(path).and_then(|mut file| fill(&mut file)) };
+    if read.map_err(|error| unreadable(path, &error))? > most {
+        let message = format!("{} is larger than a quarter of the free memory ({})", path.display(), words::bytes(most));
+        return Err(Failure::bad_input(message));
+    }
+    Ok(bytes)
 }
 
 /// Says why a file cannot be read and, where it is missing, which one may have been meant.
