@@ -15,7 +15,7 @@ use crate::syntax::{Diagnostic, read_term};
 /// It is cheap to clone, and threads can share it. Each search starts from the program as it was loaded, whatever
 /// other searches assert. What the rules print is discarded.
 ///
-/// Loading fails on a file that cannot be read, on any syntax error, and on a directive that raises an error.
+/// Loading fails on a file that cannot be read and on any syntax error. A directive that fails is a warning.
 #[derive(Clone)]
 pub struct Rules {
     pub(super) program: Program,
@@ -62,6 +62,7 @@ impl Rules {
 
     fn extended(mut self, load: impl FnOnce(&mut Machine) -> Result<Vec<Diagnostic>, Fault>) -> Result<Self, Error> {
         let mut machine = Machine::new(&self.program);
+        machine.ignore_halt(true);
         machine.set_limits(problem::engine_limits(&Budget::default(), Some(LOADING_INFERENCES)));
         self.warnings.extend(problem::without_errors(load(&mut machine)?)?.iter().map(Diagnostic::to_string));
         Ok(Self { program: machine.program().clone(), ..self })

@@ -43,6 +43,16 @@ impl Failure {
         Self::rendered(Exit::Interrupted, "interrupted".into())
     }
 
+    /// A failed write to a standard stream.
+    pub(super) fn unwritable(error: &io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            // The reader has all that it wanted.
+            Self::rendered(Exit::Done, String::new())
+        } else {
+            Self::bad_input(format!("cannot write the output: {}", cause(error)))
+        }
+    }
+
     /// Text that is ready to print, such as diagnostics. Empty text ends the command without a word.
     pub(super) fn rendered(exit: Exit, text: String) -> Self {
         Self { exit, text }
@@ -89,12 +99,7 @@ impl From<Error> for Failure {
 /// A failed write to stdout. Errors on named files go through [`super::files`], which names them.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            // The reader has all that it wanted.
-            Self::rendered(Exit::Done, String::new())
-        } else {
-            Self::bad_input(format!("cannot write the output: {}", cause(&error)))
-        }
+        Self::unwritable(&error)
     }
 }
 

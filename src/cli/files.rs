@@ -14,9 +14,14 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
     // An input may be endless, and the buffer doubles as it grows.
     let (mut bytes, most) = (Vec::new(), default_memory() / 2);
     let mut fill = |reader: &mut dyn Read| reader.take(most as u64 + 1).read_to_end(&mut bytes);
-    let read = if path == Path::new("-") { fill(&mut io::stdin()) } else { File::open(path).and_then(|mut file| fill(&mut file)) };
+    let read = if path == Path::new("-") {
+        fill(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| fill(&mut file))
+    };
     if read.map_err(|error| unreadable(path, &error))? > most {
-        let message = format!("{} is larger than a quarter of the free memory ({})", path.display(), words::bytes(most));
+        let message =
+            format!("{} is larger than a quarter of the free memory ({})", path.display(), words::bytes(most));
         return Err(Failure::bad_input(message));
     }
     Ok(bytes)

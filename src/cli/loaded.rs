@@ -86,6 +86,7 @@ pub(super) fn machine(program: &Program) -> Machine {
 fn loader(program: &Program, options: &Searching) -> Machine {
     let inferences = options.limiting.max_inferences.unwrap_or(0).max(LOADING_INFERENCES);
     let mut machine = machine(program);
+    machine.ignore_halt(true);
     machine.set_limits(problem::engine_limits(&options.limiting.budget(), Some(inferences)));
     machine
 }

@@ -16,9 +16,9 @@ use crate::term::{Atom, Number, Term};
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         let (limit, text) = (fault.limit(), fault.render(colour_on_stderr()));
-        match (fault, limit) {
-            (Fault::Output(error), _) => error.into(),
-            (Fault::Engine(raised), None) if let engine::Stop::Output(error) = raised.stop => error.into(),
+        match (&fault, limit) {
+            (Fault::Output(error), _) => Self::unwritable(error),
+            (Fault::Engine(raised), None) if let engine::Stop::Output(error) = &raised.stop => Self::unwritable(error),
             (_, None) => Self::rendered(Exit::BadInput, text),
             (_, Some(Limit::Interrupt)) => Self::interrupted(),
             (_, Some(limit)) => with_remedy(Self::rendered(Exit::Stopped, text), limit),
