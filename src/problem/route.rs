@@ -31,7 +31,7 @@ impl Route {
         task.lift_deadline();
         let mut space = EngineSpace::new(task);
         let last = space.state(&draft.states[draft.states.len() - 1])?;
-        let route = retrace(&mut space, draft.states, strategy != Strategy::DepthFirst)?;
+        let route = retrace(&mut space, draft.states, strategy.is_shortest())?;
         if !space.is_goal(&last)? || (strategy.is_shortest() && route.cost.rank() != draft.cost.rank()) {
             return Err(disagreement("the end or the cost of the path".into()));
         }

@@ -74,12 +74,12 @@ fn a_heuristic_is_chosen_by_name_or_by_file() {
 #[test]
 fn parallel_moves_report_the_one_that_was_taken() {
     let rules = "move(1, 2, slow, 5). move(1, 2, fast, 2). move(1, 2, equal, 2). move(2, 3, on, 0.5).";
-    for strategy in ["best-first", "ida", "greedy"] {
+    for strategy in ["best-first", "ida"] {
         let found = answer(rules, &format!("1 3 --strategy {strategy}"));
         assert_eq!((&found["actions"], &found["cost"]), (&json!(["fast", "on"]), &json!(2.5)), "{strategy}");
     }
-    assert_eq!(answer(rules, "1 3 --strategy depth-first")["cost"], 5.5);
     for strategy in ["greedy", "depth-first"] {
+        assert_eq!(answer(rules, &format!("1 3 --strategy {strategy}"))["actions"], json!(["slow", "on"]));
         path(rules, &format!("1 3 --strategy {strategy}")).exits(0).prints("may not be shortest");
     }
 }
