@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use super::{bundled, completions, distances, knight, path};
+use super::{bundled, check, compare, completions, distances, knight, path, tour};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +40,12 @@ pub(super) enum Command {
     Path(path::Arguments),
     /// Measure the distance to every reachable state
     Distances(distances::Arguments),
+    /// Find a path that visits every reachable state once
+    Tour(tour::Arguments),
+    /// Find faults in the moves and the heuristic
+    Check(check::Arguments),
+    /// Set heuristics side by side
+    Compare(compare::Arguments),
     /// Distances, paths, disks and transforms of the knight, with no rules
     Knight(knight::Arguments),
     /// List the rules inside the binary, or print some

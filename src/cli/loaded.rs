@@ -52,10 +52,21 @@ impl<'a> Loaded<'a> {
 
     /// The program with the heuristic's file loaded, if it has one.
     pub(super) fn with_heuristic(&self, choice: Option<&str>) -> Result<(Program, Heuristic), Failure> {
+        let mut warnings = Vec::new();
+        let chosen = self.with_heuristic_quietly(choice, &mut warnings);
+        print_warnings(&warnings);
+        chosen
+    }
+
+    pub(super) fn with_heuristic_quietly(
+        &self,
+        choice: Option<&str>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(Program, Heuristic), Failure> {
         let Some(choice) = choice else { return Ok((self.program.clone(), Heuristic::Own)) };
         let mut machine = loader(&self.program, self.options);
-        let (heuristic, warnings) = problem::choose_heuristic(&mut machine, choice)?;
-        print_warnings(&warnings);
+        let (heuristic, more) = problem::choose_heuristic(&mut machine, choice)?;
+        warnings.extend(more);
         Ok((machine.program().clone(), heuristic))
     }
 
@@ -91,7 +102,7 @@ fn loader(program: &Program, options: &Searching) -> Machine {
     machine
 }
 
-fn print_warnings(warnings: &[Diagnostic]) {
+pub(super) fn print_warnings(warnings: &[Diagnostic]) {
     warnings.iter().for_each(|warning| say(warning.render(colour_on_stderr())));
 }
 

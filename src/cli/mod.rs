@@ -2,6 +2,8 @@
 
 mod arguments;
 mod bundled;
+mod check;
+mod compare;
 mod completions;
 mod distances;
 mod drawing;
@@ -16,6 +18,7 @@ mod output;
 mod path;
 mod progress;
 mod report;
+mod tour;
 mod words;
 
 use std::io::Write;
@@ -63,6 +66,9 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
     match command {
         Command::Path(arguments) => path::run(needed()?, &arguments, output),
         Command::Distances(arguments) => distances::run(needed()?, &arguments, output),
+        Command::Tour(arguments) => tour::run(needed()?, &arguments, output),
+        Command::Check(arguments) => check::run(needed()?, &arguments, output),
+        Command::Compare(arguments) => compare::run(needed()?, &arguments, output),
         Command::Knight(arguments) => knight::run(&arguments, output),
         Command::Bundled(arguments) => bundled::run(&arguments, output),
         Command::Completions(arguments) => completions::run(&arguments, output),

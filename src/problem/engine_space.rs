@@ -186,7 +186,7 @@ fn action(answers: &mut Answers<'_>) -> Result<Option<Ground>, Stop> {
     Ok(answers.machine().intern(&shown))
 }
 
-fn number_hint(answer: &Term) -> Option<&'static str> {
+pub(super) fn number_hint(answer: &Term) -> Option<&'static str> {
     let is_sum = matches!(answer.as_callable(), Some((Atom::PLUS | Atom::MINUS | Atom::STAR | Atom::SLASH, [_, _])));
     is_sum.then_some("`=` only builds the expression: write `is` to work it out")
 }
@@ -268,6 +268,10 @@ impl RuleSpace for EngineSpace<'_> {
 
     fn term(&mut self, state: &Ground) -> Term {
         self.task.machine.to_term(*state)
+    }
+
+    fn ground(&mut self, state: &Ground) -> Ground {
+        *state
     }
 
     fn action(&mut self, action: &Option<Ground>) -> Option<Term> {

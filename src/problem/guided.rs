@@ -2,6 +2,7 @@
 
 use super::path::{FindPath, try_map};
 use super::{Fault, Job, Route, RuleSpace, Searched, Task, Watching, tier};
+use crate::engine::Ground;
 use crate::search::{Limit, Space, StepOf, Strategy};
 use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
@@ -96,6 +97,10 @@ impl<S: RuleSpace> RuleSpace for Guided<'_, S> {
 
     fn term(&mut self, state: &S::State) -> Term {
         self.space.term(state)
+    }
+
+    fn ground(&mut self, state: &S::State) -> Ground {
+        self.space.ground(state)
     }
 
     fn action(&mut self, action: &S::Action) -> Option<Term> {

@@ -2,10 +2,12 @@
 
 mod board;
 mod bundled;
+pub(crate) mod check;
 pub(crate) mod conventions;
 mod cost;
 mod distances;
 mod engine_space;
+mod explore;
 mod fault;
 mod files;
 mod guided;
@@ -15,6 +17,7 @@ mod route;
 mod suggestion;
 mod task;
 pub(crate) mod tier;
+mod tour;
 mod watcher;
 
 pub(crate) use board::Board;
@@ -22,6 +25,7 @@ pub(crate) use bundled::{BUNDLED, bundled, nearest_bundled};
 pub(crate) use conventions::Heuristic;
 pub(crate) use distances::{Spread, distances};
 pub(crate) use engine_space::EngineSpace;
+use engine_space::number_hint;
 pub(crate) use fault::Fault;
 pub(crate) use files::{cause, folder_of, unreadable};
 pub(crate) use guided::guided_path;
@@ -31,4 +35,5 @@ pub(crate) use route::{Route, replay};
 pub use task::Tier;
 pub(crate) use task::{Aim, DEFAULT_INFERENCES, LOADING_INFERENCES, Request, Task, engine_limits, read_state};
 pub(crate) use tier::{Job, RuleSpace, TierReport};
+pub(crate) use tour::{TourEnding, TourReport, tour};
 pub(crate) use watcher::{Interest, Move, Watcher, Watching};

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{EngineSpace, Fault, Task, Tier};
+use crate::engine::Ground;
 use crate::search::Space;
 use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
@@ -12,6 +13,9 @@ pub(crate) trait RuleSpace: Space<Cost = Number, Error = Fault, State: Copy> {
     fn state(&mut self, term: &Term) -> Result<Self::State, Fault>;
 
     fn term(&mut self, state: &Self::State) -> Term;
+
+    /// The same state in the task's machine.
+    fn ground(&mut self, state: &Self::State) -> Ground;
 
     /// `None` where moves have no names, and in compiled code, whose actions come from the replay.
     fn action(&mut self, action: &Self::Action) -> Option<Term>;

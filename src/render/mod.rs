@@ -1,6 +1,8 @@
 //! Results as text, JSON and pictures.
 
 pub(crate) mod board;
+pub(crate) mod check;
+pub(crate) mod compare;
 pub(crate) mod dot;
 pub(crate) mod heat;
 pub(crate) mod histogram;
@@ -9,6 +11,7 @@ pub(crate) mod knight;
 pub(crate) mod picture;
 pub(crate) mod route;
 pub(crate) mod svg;
+pub(crate) mod tour;
 pub(crate) mod words;
 
 /// A distance as a picture's label, with at most two decimals.

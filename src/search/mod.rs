@@ -27,7 +27,7 @@ mod tour;
 pub(crate) use budget::Budget;
 pub use budget::Limit;
 pub use cost::Cost;
-pub(crate) use distances::{Distances, distances};
+pub(crate) use distances::distances;
 pub(crate) use explore::{Explored, Way, explore};
 pub(crate) use graph::Graph;
 pub(crate) use memory::default_memory;

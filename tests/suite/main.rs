@@ -2,6 +2,9 @@
 
 mod batch;
 mod bundled;
+mod check;
+mod check_planted;
+mod compare;
 mod distances;
 #[cfg(unix)]
 mod docs;
@@ -11,4 +14,5 @@ mod order;
 mod path;
 mod pictures;
 mod support;
+mod tour;
 mod usage;

@@ -35,7 +35,7 @@ Examples:
   kdsearch map.pl path a z --move 'arc(From,To,Cost)' --svg route.svg
   kdsearch knight8x8 path --batch pairs.tsv --json";
 
-const STRATEGIES: &[(&str, Strategy)] = &[
+pub(super) const STRATEGIES: &[(&str, Strategy)] = &[
     ("best-first", Strategy::BestFirst),
     ("ida", Strategy::Ida),
     ("greedy", Strategy::Greedy),

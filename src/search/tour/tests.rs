@@ -71,7 +71,7 @@ fn small_graphs_agree_with_brute_force() {
             assert_eq!(count(&graph, is_closed), expected, "{graph:?}, closed: {is_closed}");
             match find(&graph, is_closed) {
                 Toured::Impossible(obstacle) if expected == 0 => {
-                    drop(obstacles.insert(std::mem::discriminant(&obstacle)))
+                    obstacles.insert(std::mem::discriminant(&obstacle));
                 }
                 other => assert_eq!(other, Toured::Found(()), "{graph:?}, closed: {is_closed}"),
             }

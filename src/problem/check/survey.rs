@@ -1,0 +1,68 @@
+//! The graph of the states that a check can reach.
+
+use super::numbered::fresh_variable;
+use crate::engine::Ground;
+use crate::problem::conventions::NEXT;
+use crate::problem::explore::explore;
+use crate::problem::{Fault, Task, Tier, TierReport, Watcher};
+use crate::search::{Budget, Explored, Graph, Stop};
+use crate::term::{Atom, Number, Term};
+
+pub(super) struct Survey {
+    /// Its states belong to the task's machine.
+    pub(super) explored: Explored<Ground, Number>,
+    pub(super) reversed: Graph,
+    pub(super) tier: TierReport,
+    /// What would have ended a search. The graph then has only the moves that could be made.
+    pub(super) fault: Option<Fault>,
+}
+
+impl Survey {
+    pub(super) fn new(task: &mut Task, from: Term, budget: &Budget, watcher: &mut dyn Watcher) -> Result<Self, Fault> {
+        let kept = (std::mem::replace(&mut task.start, from), task.conventions.clone(), task.tier);
+        // A heuristic at fault must not keep the moves from being compiled or run.
+        (task.conventions.heuristic, task.conventions.goal_test, task.conventions.goal_state) = (None, None, None);
+        let result = match explore(task, budget, watcher) {
+            Err(fault) if fault.limit().is_none() => {
+                let ground = Term::compound(Atom::new("ground"), [Term::Variable(NEXT)]);
+                task.conventions.moves = Term::compound(Atom::COMMA, [forgiving(&task.conventions.moves), ground]);
+                task.conventions.unsafe_test = task.conventions.unsafe_test.as_ref().map(forgiving);
+                task.tier = Tier::Engine;
+                explore(task, budget, watcher).map(|done| (done, Some(fault)))
+            }
+            other => other.map(|done| (done, None)),
+        };
+        (task.start, task.conventions, task.tier) = kept;
+        let ((explored, tier), fault) = result?;
+        Ok(Self { reversed: explored.graph.reversed(), explored, tier, fault })
+    }
+
+    pub(super) fn stop(&self, task: &mut Task) -> Option<Stop<Term, Number>> {
+        let stop = self.explored.stop.as_ref()?;
+        Some(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.to_term(stop.recent) })
+    }
+
+    /// The states whose moves are known, nearest to the start first.
+    pub(super) fn expanded(&self) -> impl Iterator<Item = (u32, Ground)> {
+        (0..).zip(self.explored.states[..self.explored.expanded].iter().copied())
+    }
+
+    pub(super) fn state(&self, number: u32) -> Ground {
+        self.explored.states[number as usize]
+    }
+
+    /// A state as a message shows it.
+    pub(super) fn show(&self, task: &Task, number: u32) -> String {
+        task.abridge(&task.machine.to_term(self.state(number)))
+    }
+}
+
+/// `goal`, but failing where it calls an undefined predicate.
+fn forgiving(goal: &Term) -> Term {
+    let any = |number| Term::Variable(fresh_variable(std::slice::from_ref(goal)) + number);
+    let undefined = Term::compound(Atom::new("existence_error"), [Term::atom("procedure"), any(0)]);
+    Term::compound(
+        Atom::new("catch"),
+        [goal.clone(), Term::compound(Atom::new("error"), [undefined, any(1)]), Term::atom("fail")],
+    )
+}

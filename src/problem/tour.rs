@@ -1,0 +1,87 @@
+//! Tours of the states that a task can reach.
+
+use rustc_hash::FxHashSet;
+
+use super::explore::explore;
+use super::{Board, Fault, Route, Task, TierReport, Watcher, replay};
+use crate::engine::Ground;
+use crate::search::{Budget, Counts, Obstacle, Stop, Toured, Tours};
+use crate::term::{Number, Term};
+
+/// The steps that a search for tours may take where no limit is given: some ten seconds' worth, and more for each state.
+const DEFAULT_STEPS: u64 = 200_000_000;
+const DEFAULT_STEPS_PER_STATE: u64 = 100;
+
+pub(crate) struct TourReport {
+    pub(crate) ending: TourEnding,
+    /// The reachable states, which the numbers in an [`Obstacle`] refer to. They belong to the task's machine.
+    pub(crate) states: Vec<Ground>,
+    pub(crate) counts: Counts,
+    pub(crate) tier: TierReport,
+}
+
+pub(crate) enum TourEnding {
+    Found(Route),
+    Counted(u64),
+    Impossible(Obstacle),
+    /// The rules have a board, and no reachable state is on the square at this row and column.
+    Uncovered(u64, u64),
+    Stopped(Stop<Term, Number>),
+}
+
+/// Finds a tour or, if `count` is set, their number.
+pub(crate) fn tour(
+    task: &mut Task,
+    is_closed: bool,
+    count: bool,
+    watcher: &mut dyn Watcher,
+) -> Result<TourReport, Fault> {
+    let (explored, tier) = explore(task, &task.budget.clone(), watcher)?;
+    let mut counts = explored.counts;
+    let ending = if let Some(stop) = &explored.stop {
+        TourEnding::Stopped(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.to_term(stop.recent) })
+    } else if let Some((row, column)) = uncovered_square(task, &explored.states)? {
+        TourEnding::Uncovered(row, column)
+    } else {
+        let default = DEFAULT_STEPS + DEFAULT_STEPS_PER_STATE * counts.states;
+        let expanded = task.budget.expanded.or(task.budget.deadline.is_none().then_some(default));
+        let budget = Budget { expanded, ..task.budget.clone() };
+        let mut tick = |counts| watcher.tick(counts, None);
+        let mut tours = Tours::new(&explored.graph, is_closed, &budget, counts, &mut tick);
+        let ending = if count {
+            conclude(task, tours.count(), |_, count| Ok(TourEnding::Counted(count)))
+        } else {
+            conclude(task, tours.find(), |task, tour| {
+                let states = tour.iter().map(|&state| task.machine.to_term(explored.states[state as usize])).collect();
+                task.lift_deadline();
+                replay(task, states).map(TourEnding::Found)
+            })
+        };
+        counts = tours.counts();
+        ending?
+    };
+    Ok(TourReport { ending, states: explored.states, counts, tier })
+}
+
+fn conclude<T>(
+    task: &mut Task,
+    toured: Toured<T>,
+    found: impl FnOnce(&mut Task, T) -> Result<TourEnding, Fault>,
+) -> Result<TourEnding, Fault> {
+    match toured {
+        Toured::Found(result) => found(task, result),
+        Toured::Impossible(obstacle) => Ok(TourEnding::Impossible(obstacle)),
+        Toured::Stopped(limit) => {
+            Ok(TourEnding::Stopped(Stop { limit, lower_bound: None, recent: task.start.clone() }))
+        }
+    }
+}
+
+fn uncovered_square(task: &mut Task, states: &[Ground]) -> Result<Option<(u64, u64)>, Fault> {
+    let Some(Board { rows, columns }) = task.board else { return Ok(None) };
+    let mut covered = FxHashSet::default();
+    for &state in states {
+        covered.extend(task.square(&task.machine.to_term(state))?);
+    }
+    Ok((0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))).find(|square| !covered.contains(square)))
+}
