@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use super::{bundled, check, compare, completions, distances, knight, path, tour};
+use super::{bundled, check, compare, completions, distances, knight, path, prompt, query, replay, tour};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,6 +30,9 @@ pub(super) struct Arguments {
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
     pub(super) color: ColorChoice,
 
+    #[command(flatten)]
+    pub(super) prompt: prompt::Arguments,
+
     #[command(subcommand)]
     pub(super) command: Option<Command>,
 }
@@ -46,6 +49,10 @@ pub(super) enum Command {
     Check(check::Arguments),
     /// Set heuristics side by side
     Compare(compare::Arguments),
+    /// Run one Prolog goal
+    Query(query::Arguments),
+    /// Run the queries of a recorded transcript again
+    Replay(replay::Arguments),
     /// Distances, paths, disks and transforms of the knight, with no rules
     Knight(knight::Arguments),
     /// List the rules inside the binary, or print some

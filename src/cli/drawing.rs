@@ -13,11 +13,16 @@ use crate::term::Number;
 
 /// Prints the states, the length and the board.
 pub(super) fn print_route(task: &mut Task, route: &Route, output: &mut Output) -> Result<(), Failure> {
+    let colour = output.colour();
+    write_route(task, route, output, colour)
+}
+
+pub(super) fn write_route(task: &mut Task, route: &Route, output: &mut dyn Write, colour: bool) -> Result<(), Failure> {
     render::route::states(output, task, route)?;
     writeln!(output, "{}", render::route::length(route))?;
     if let Some(Board { rows, columns }) = task.board.filter(|board| board::may_fit(board.rows, board.columns))
         && let Some(squares) = squares(task, route)?
-        && let Some(picture) = board::steps(rows, columns, &squares, output.colour())
+        && let Some(picture) = board::steps(rows, columns, &squares, colour)
     {
         write!(output, "\n{picture}")?;
     }

@@ -12,13 +12,28 @@ use crate::{Error, ErrorKind};
 /// The exit codes, ordered so that the highest of several is the one to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
-    Done = 0,
+    Done,
     /// A definite no: unreachable, false, or faults found.
-    No = 1,
-    BadInput = 2,
+    No,
+    BadInput,
     /// A limit was reached, so the answer is unknown.
-    Stopped = 3,
-    Interrupted = 130,
+    Stopped,
+    Interrupted,
+    /// A program called `halt/1`.
+    Halted(i32),
+}
+
+impl Exit {
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::No => 1,
+            Self::BadInput => 2,
+            Self::Stopped => 3,
+            Self::Interrupted => 130,
+            Self::Halted(code) => code as u8,
+        }
+    }
 }
 
 /// An early end, with the text that explains it on stderr.
@@ -78,10 +93,14 @@ impl Failure {
         line.split_once(": ").map_or(line.clone(), |(_, message)| message.into())
     }
 
+    pub(super) fn text(&self) -> &str {
+        self.text.trim_end()
+    }
+
     /// Prints the text on stderr.
     pub(super) fn report(&self) -> Exit {
         if !self.text.is_empty() {
-            say(self.text.trim_end());
+            say(self.text());
         }
         self.exit
     }

@@ -15,7 +15,7 @@ pub(super) fn flag() -> Arc<AtomicBool> {
         // Where no handler can be set, Ctrl-C still ends the process, only without a report.
         let _ = ctrlc::set_handler(move || {
             if raised.swap(true, Ordering::Relaxed) {
-                std::process::exit(Exit::Interrupted as i32);
+                std::process::exit(Exit::Interrupted.code().into());
             }
         });
         flag

@@ -17,6 +17,9 @@ mod options;
 mod output;
 mod path;
 mod progress;
+mod prompt;
+mod query;
+mod replay;
 mod report;
 mod tour;
 mod words;
@@ -33,7 +36,7 @@ use output::Output;
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let exit = parse_and_run().unwrap_or_else(|failure| failure.report());
-    ExitCode::from(exit as u8)
+    ExitCode::from(exit.code())
 }
 
 fn parse_and_run() -> Result<Exit, Failure> {
@@ -53,7 +56,7 @@ fn parse_and_run() -> Result<Exit, Failure> {
 fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
     let rules = arguments.rules.as_deref();
     let Some(command) = arguments.command else {
-        return Err(Failure::bad_input("no command was given").hint("`kdsearch --help` lists them"));
+        return prompt::run(rules, &arguments.prompt);
     };
     if let (Some(rules), false) = (rules, command.takes_rules()) {
         return Err(Failure::bad_input(format!("this command takes no rules, but `{}` was given", rules.display())));
@@ -69,6 +72,8 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
         Command::Tour(arguments) => tour::run(needed()?, &arguments, output),
         Command::Check(arguments) => check::run(needed()?, &arguments, output),
         Command::Compare(arguments) => compare::run(needed()?, &arguments, output),
+        Command::Query(arguments) => query::run(rules, &arguments),
+        Command::Replay(arguments) => replay::run(rules, &arguments),
         Command::Knight(arguments) => knight::run(&arguments, output),
         Command::Bundled(arguments) => bundled::run(&arguments, output),
         Command::Completions(arguments) => completions::run(&arguments, output),

@@ -16,7 +16,7 @@ pub(super) struct Loading {
     pub(super) with: Vec<PathBuf>,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Default)]
 #[group(skip)]
 pub(super) struct Limiting {
     /// Stop after expanding this many states

@@ -8,7 +8,6 @@ use super::Place;
 
 /// How many bytes of a line are shown on each side of a place. A generated file may be one line of megabytes.
 const CONTEXT: usize = 200;
-const SYNTAX_ERROR: &str = "syntax error: ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -35,11 +34,7 @@ impl Diagnostic {
     }
 
     pub(super) fn syntax_error(message: &str) -> Self {
-        Self::error(format!("{SYNTAX_ERROR}{message}"))
-    }
-
-    pub(crate) fn is_syntax_error(&self) -> bool {
-        self.message.starts_with(SYNTAX_ERROR)
+        Self::error(format!("syntax error: {message}"))
     }
 
     pub(crate) fn at(self, place: Place) -> Self {

@@ -49,7 +49,7 @@ pub(crate) fn format_float(value: f64) -> String {
 }
 
 /// `A` to `Z`, then `A1` and so on.
-pub(super) fn variable_letter(number: u64) -> String {
+pub(crate) fn variable_letter(number: u64) -> String {
     let letter = char::from(b'A' + (number % 26) as u8);
     if number < 26 { letter.into() } else { format!("{letter}{}", number / 26) }
 }

@@ -5,6 +5,7 @@ mod bundled;
 mod check;
 mod check_planted;
 mod compare;
+mod course;
 mod distances;
 #[cfg(unix)]
 mod docs;
@@ -13,6 +14,10 @@ mod library;
 mod order;
 mod path;
 mod pictures;
+mod prompt;
+mod replay;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod tour;
 mod usage;

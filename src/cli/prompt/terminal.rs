@@ -1,0 +1,174 @@
+//! Line editing, history and completion.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{env, fs, io};
+
+use rustyline::completion::{Completer, FilenameCompleter};
+use rustyline::error::ReadlineError;
+use rustyline::highlight::Highlighter;
+use rustyline::hint::Hinter;
+use rustyline::history::FileHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{
+    Cmd, CompletionType, ConditionalEventHandler, Config, Context, Editor, Event, EventContext, EventHandler, Helper,
+    KeyCode, KeyEvent, Modifiers, RepeatCount,
+};
+
+use super::Console;
+use super::keyboard::{Keyboard, Typed};
+use crate::engine::Program;
+
+const HISTORY_LENGTH: usize = 1000;
+
+pub(super) struct Terminal {
+    editor: Editor<Assistant, FileHistory>,
+    question: Question,
+    console: Console,
+    history_file: Option<PathBuf>,
+}
+
+impl Terminal {
+    pub(super) fn new(console: &Console) -> io::Result<Self> {
+        let config = Config::builder().completion_type(CompletionType::List).max_history_size(HISTORY_LENGTH);
+        let mut editor = Editor::with_config(config.map_err(as_io)?.build()).map_err(as_io)?;
+        let question = Question::default();
+        editor.set_helper(Some(Assistant { names: BTreeSet::new(), question: question.clone() }));
+        editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(question.clone())));
+        // The prompt works as well without a history, so a home that cannot be written is no error.
+        let history_file = history_file();
+        history_file.iter().for_each(|file| drop(editor.load_history(file)));
+        Ok(Self { editor, question, console: console.clone(), history_file })
+    }
+
+    /// The editor draws its whole line, so what is already on it becomes part of the prompt.
+    fn edit(&mut self, prompt: &str) -> io::Result<Typed> {
+        self.console.flush()?;
+        let open_line = self.console.open_line();
+        let is_redrawn = !env::var("TERM").is_ok_and(|name| matches!(&*name, "dumb" | "cons25" | "emacs"));
+        let shown = if is_redrawn { open_line + prompt } else { prompt.to_owned() };
+        match self.editor.readline(&shown) {
+            Ok(line) => Ok(Typed::Line(line)),
+            Err(ReadlineError::Interrupted) => Ok(Typed::Cancelled),
+            Err(ReadlineError::Eof) => Ok(Typed::End),
+            Err(error) => Err(as_io(error)),
+        }
+    }
+}
+
+impl Keyboard for Terminal {
+    fn line(&mut self, prompt: &str) -> io::Result<Typed> {
+        let typed = self.edit(prompt)?;
+        match &typed {
+            Typed::Line(line) => self.console.record_typed(&format!("{prompt}{}", super::continued(line)))?,
+            Typed::Cancelled | Typed::End => self.console.record_typed("")?,
+        }
+        Ok(typed)
+    }
+
+    fn wants_more(&mut self) -> io::Result<bool> {
+        // An answer that fills its row cannot be redrawn in place.
+        let is_short =
+            self.editor.dimensions().is_none_or(|(width, _)| self.console.open_line().len() + 2 < width.into());
+        if !is_short {
+            self.console.print("\n")?;
+        }
+        *self.question.state() = Some(false);
+        let typed = self.edit(" ");
+        let by_key = self.question.state().take() == Some(true);
+        // A terminal without line editing sends a whole line.
+        let more = by_key || matches!(typed?, Typed::Line(line) if line.starts_with(';'));
+        self.console.record_typed(if more { " ;" } else { " ." })?;
+        Ok(more)
+    }
+
+    fn learn(&mut self, query: &str, program: &Program) {
+        let entry = if query.contains('%') { query.trim().to_owned() } else { query.trim().replace('\n', " ") };
+        if matches!(self.editor.add_history_entry(entry), Ok(true))
+            && let Some(file) = &self.history_file
+        {
+            drop(self.editor.append_history(file));
+        }
+        if let Some(assistant) = self.editor.helper_mut() {
+            assistant.names = program.known_names().into_iter().map(|(name, _)| name.name()).collect();
+        }
+    }
+}
+
+fn history_file() -> Option<PathBuf> {
+    let state = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let folder = state.or_else(|| Some(env::home_dir()?.join(".local/state")))?.join("kdsearch");
+    fs::create_dir_all(&folder).ok()?;
+    Some(folder.join("history"))
+}
+
+fn as_io(error: ReadlineError) -> io::Error {
+    match error {
+        ReadlineError::Io(error) => error,
+        other => io::Error::other(other),
+    }
+}
+
+/// While it is `Some`, one key says whether more answers are wanted.
+///
+/// The editor reads that key too, because it may hold keys that were typed ahead.
+#[derive(Clone, Default)]
+struct Question(Arc<Mutex<Option<bool>>>);
+
+impl Question {
+    fn state(&self) -> MutexGuard<'_, Option<bool>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl ConditionalEventHandler for Question {
+    fn handle(&self, event: &Event, _: RepeatCount, _: bool, context: &EventContext<'_>) -> Option<Cmd> {
+        let key = *event.get(0)?;
+        match self.state().as_mut() {
+            Some(more) => {
+                *more = matches!(key, KeyEvent(KeyCode::Char(';' | ' ' | 'n') | KeyCode::Tab, Modifiers::NONE));
+                Some(Cmd::AcceptLine)
+            }
+            // A Ctrl-D that was typed ahead, while the terminal was reading lines, arrives as a zero.
+            None => (key == KeyEvent::ctrl('@') && context.line().is_empty()).then_some(Cmd::EndOfFile),
+        }
+    }
+}
+
+struct Assistant {
+    names: BTreeSet<&'static str>,
+    question: Question,
+}
+
+impl Completer for Assistant {
+    type Candidate = String;
+
+    /// Completes the name of a predicate or, inside quotes, of a file.
+    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
+        let typed = &line[..cursor];
+        if typed.matches('\'').count() % 2 == 1 {
+            let (start, files) = FilenameCompleter::new().complete_path(line, cursor)?;
+            return Ok((start, files.into_iter().map(|file| file.replacement).collect()));
+        }
+        let start = typed.trim_end_matches(|last: char| last.is_alphanumeric() || last == '_').len();
+        let stem = &typed[start..];
+        let names = self.names.iter().filter(|name| !stem.is_empty() && name.starts_with(stem));
+        Ok((start, names.map(|&name| name.to_owned()).collect()))
+    }
+}
+
+impl Validator for Assistant {
+    /// Shows the reply to a question.
+    fn validate(&self, _: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
+        Ok(ValidationResult::Valid(self.question.state().map(|more| if more { ";" } else { "." }.to_owned())))
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = String;
+}
+
+impl Highlighter for Assistant {}
+
+impl Helper for Assistant {}

@@ -1,0 +1,78 @@
+//! `replay`: a transcript's queries, run again and compared with what was recorded.
+
+mod comparison;
+mod feed;
+mod messages;
+mod player;
+mod report;
+mod response;
+mod screen;
+mod shell;
+#[cfg(test)]
+mod tests;
+mod transcript;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::failure::{Exit, Failure};
+use super::files::read_file;
+use super::options::{self, Limiting};
+use super::prompt::Console;
+use crate::syntax::decode_characters;
+use player::Player;
+use report::Finding;
+use transcript::Transcript;
+
+/// A recorded query came to an end, so one that now takes this long most likely never will.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+const EXAMPLES: &str = "\
+Examples:
+  kdsearch replay session.txt                 run it again
+  kdsearch replay typescript --check          does it still give what it shows?
+  kdsearch moves.pl replay typescript --check    the same, with these rules loaded first
+
+Each query may take 60 seconds unless --timeout is given.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A file from --transcript, or one that `script` took of kdsearch, GNU Prolog or SWI-Prolog
+    transcript: PathBuf,
+
+    /// List the queries that now print, bind or succeed differently, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+
+    #[command(flatten)]
+    loading: options::Loading,
+
+    #[command(flatten)]
+    limiting: Limiting,
+}
+
+pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, Failure> {
+    let name = arguments.transcript.display();
+    let text = decode_characters(&read_file(&arguments.transcript)?)
+        .map_err(|error| Failure::bad_input(format!("cannot read {name}: {error}")))?;
+    let transcript = Transcript::parse(&text);
+    if transcript.runs.iter().all(|run| run.exchanges.is_empty()) {
+        return Err(Failure::bad_input(format!("there are no queries in {name}"))
+            .hint("a query stands after `?-` or `| ?-` at the start of a line; the rules go before `replay`"));
+    }
+    let mut limiting = arguments.limiting.clone();
+    limiting.timeout.get_or_insert(DEFAULT_TIMEOUT);
+    let console = Console::new(None);
+    let player = Player::new(&console, rules, arguments, limiting);
+    let exit = player.play(&transcript).and_then(|verdicts| match arguments.check {
+        true => report::print(&verdicts, &arguments.transcript, &console),
+        false => Ok(if verdicts.iter().any(|verdict| verdict.finding == Finding::Stopped) {
+            Exit::Stopped
+        } else {
+            Exit::Done
+        }),
+    });
+    console.flush()?;
+    exit
+}

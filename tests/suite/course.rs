@@ -1,0 +1,54 @@
+//! The assignment in `examples/course/`.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::{ROOT, command, finish, has_swipl, kdsearch};
+
+const EVERY_PAIR: &str = "forall((between(1, 64, From), between(1, 64, To)), (start(From, To), writeln(end)))";
+
+fn in_course(command: &mut Command) -> String {
+    finish(command.current_dir(Path::new(ROOT).join("examples/course")), "").exits(0).stdout
+}
+
+#[test]
+fn the_transcripts_replay() {
+    for (name, queries) in [("1_depth_first", 6), ("2_best_first", 5), ("3_heuristic", 6)] {
+        let summary = format!("Queries: {queries} as recorded, 0 different.");
+        kdsearch(&["replay", &format!("examples/course/{name}.txt"), "--check"]).exits(0).prints(&summary);
+    }
+}
+
+#[test]
+fn start_prints_the_trace_of_path_for_every_pair() {
+    let pairs: Vec<_> =
+        (1..=64).flat_map(|from| (1..=64).map(move |to| [from, to].map(|end| end.to_string()))).collect();
+    // Each trace takes a process, so the second heuristic is tried on a sample.
+    for (load, heuristic, stride) in [("setup", "zero", 1), ("setup, [heuristic]", "heuristic.pl", 13)] {
+        let printed = in_course(&mut command(&["driver.pl", "query", &format!("{load}, {EVERY_PAIR}"), "--quiet"]));
+        let traces: Vec<&str> = printed.split_terminator("end\n").collect();
+        assert_eq!(traces.len(), pairs.len());
+        for ([from, to], trace) in pairs.iter().zip(traces).step_by(stride) {
+            let arguments = ["moves.pl", "path", from, to, "--trace", "--heuristic", heuristic];
+            assert_eq!(in_course(&mut command(&arguments)), trace);
+        }
+    }
+}
+
+#[test]
+fn the_moves_and_the_heuristic_are_right() {
+    let listed = |rules| kdsearch(&[rules, "query", "between(1, 64, From), move(From, To)", "--all"]).exits(0).stdout;
+    assert_eq!(listed("examples/course/moves.pl"), listed("knight8x8"));
+    let arguments = ["examples/course/moves.pl", "check", "1", "--with", "examples/course/heuristic.pl", "--json"];
+    assert_eq!(kdsearch(&arguments).exits(0).json()["findings"], serde_json::json!([]));
+}
+
+#[test]
+fn the_same_files_run_in_swipl() {
+    let goal = "setup, [depth_first], path(2, 15), path(1, 63), start(2, 15), [heuristic], start(1, 63), start(1, 0)";
+    let printed = in_course(&mut command(&["driver.pl", "query", goal, "--quiet"]));
+    assert!(printed.ends_with("Graph searched, no solution found.\n"));
+    if has_swipl() {
+        assert_eq!(in_course(Command::new("swipl").args(["-q", "-g", goal, "-t", "halt(0)", "driver.pl"])), printed);
+    }
+}
