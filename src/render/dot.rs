@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use super::words::number;
 use crate::term::Number;
 
+/// In a larger graph, the moves that led to nothing new would hide the others.
+pub(crate) const FEW_STATES: usize = 16;
+
 pub(crate) struct Node {
     pub(crate) state: String,
     /// g and h, where they are known.
@@ -45,7 +48,14 @@ pub(crate) fn graph(
         r#"  graph [label="{}\n{key}\n ", labelloc=t, fontname=Helvetica, fontsize=16];"#,
         escaped(title)
     )?;
-    writeln!(writer, "  graph [rankdir=LR, nodesep=0.15, ranksep=0.6, pad=0.3];")?;
+    // Boxes are wide and low, so many of them stack best in columns; a few with labelled arrows read best downwards.
+    let is_labelled = edges.iter().any(|edge| !edge.label.is_empty());
+    let layout = if is_labelled && nodes.len() <= FEW_STATES {
+        "nodesep=0.5, ranksep=0.3"
+    } else {
+        "rankdir=LR, nodesep=0.15, ranksep=0.6"
+    };
+    writeln!(writer, "  graph [{layout}, pad=0.3];")?;
     writeln!(
         writer,
         r##"  node [shape=box, style="rounded,filled", color="#6b7280", fillcolor="#f3f4f6", fontname=Helvetica, fontsize=13];"##
@@ -74,9 +84,9 @@ pub(crate) fn graph(
         let style = match edge.role {
             Role::Path => r##", color="#1d4f91", fontcolor="#1d4f91", penwidth=3, weight=10"##,
             Role::Tree => "",
-            Role::Other => r##", color="#c9cdd4", fontcolor="#9ca3af", constraint=false"##,
+            Role::Other => r##", color="#b8bdc6", fontcolor="#6b7280""##,
         };
-        writeln!(writer, r#"  n{} -> n{} [label="{}"{style}];"#, edge.from, edge.to, escaped(&edge.label))?;
+        writeln!(writer, r#"  n{} -> n{} [label=" {} "{style}];"#, edge.from, edge.to, escaped(&edge.label))?;
     }
     writeln!(writer, "}}")
 }

@@ -70,7 +70,7 @@ fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Option<RoutesO
 
     // Walk back from the goals, and number afresh the nodes that are met.
     let nodes = &search.tree.nodes;
-    ties.sort_unstable_by_key(|tie| (tie.to, tie.from));
+    ties.sort_by_key(|tie| (tie.to, tie.from));
     ties.dedup_by_key(|tie| (tie.to, tie.from));
     let mut routes = Routes { states: Vec::new(), arrivals: Vec::new(), firsts: vec![0], goals, cost };
     let (mut met, mut numbers) = (Vec::new(), Vec::new());

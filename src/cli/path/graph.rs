@@ -8,13 +8,10 @@ use crate::cli::Failure;
 use crate::cli::drawing::{move_label, route_title};
 use crate::cli::files::write_file;
 use crate::problem::{Fault, Interest, Move, Route, Task, Watcher};
-use crate::render::dot::{self, Edge, Node, Role};
+use crate::render::dot::{self, Edge, FEW_STATES, Node, Role};
 use crate::render::words::{counted, grouped};
 use crate::search::{Cost, Counts};
 use crate::term::{Number, Term};
-
-/// With more states than this, the moves that led to nothing new would hide the others.
-const FEW_STATES: usize = 16;
 
 pub(super) struct Graph {
     most: usize,
@@ -100,6 +97,7 @@ impl Graph {
                 (Some(before), _) if before == from => Role::Path,
                 (None, Some(parent)) if parent == from => Role::Tree,
                 _ if self.states.len() > FEW_STATES || self.states[from].parent == Some(to) => continue,
+                _ if from > to && self.moves.contains_key(&(to, from)) => continue,
                 _ => Role::Other,
             };
             let action = match action {
