@@ -9,12 +9,17 @@ pub(super) struct Omission {
     names: &'static str,
 }
 
-const OMISSIONS: [Omission; 6] = [
+const OMISSIONS: [Omission; 7] = [
+    Omission {
+        reason: "constraints are not supported, and its arguments could still become equal",
+        way_round: "move it after the goals that bind its arguments",
+        names: "dif",
+    },
     Omission {
         reason: "constraints are not supported",
         way_round: "generate values with between/3 or member/2, then test them with is/2, the comparisons or \\==",
         names: "clpfd clpr clpq clpb chr #= #\\= #< #> #=< #>= in ins label labeling all_different all_distinct {} \
-                fd_domain fd_labeling fd_all_different dif freeze when put_attr get_attr",
+                fd_domain fd_labeling fd_all_different freeze when put_attr get_attr",
     },
     Omission {
         reason: "tabling is not supported",

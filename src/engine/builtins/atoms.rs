@@ -46,7 +46,7 @@ fn join_or_split(machine: &mut Machine) -> Step {
         return machine.unify_text(whole, Form::Atom, &joined);
     }
     if separator.is_empty() {
-        return Err(signal::unbound());
+        return Err(machine.heap.out_of_domain("non_empty_atom", separator_cell));
     }
     let text = machine.atomic(whole)?;
     let parts = text.split(&*separator).map(|part| machine.make_text(Form::Atom, part)).collect::<Step<Vec<_>>>()?;

@@ -20,6 +20,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
     pure("open_bag_", 0, open_bag),
     pure("add_to_bag_", 1, add_to_bag),
     pure("close_bag_", 2, close_bag),
+    pure("garbage_collect", 0, collect_garbage),
     pure("between", 3, between),
     pure("succ", 2, successor),
     pure("plus", 3, plus),
@@ -87,6 +88,12 @@ fn close_bag(machine: &mut Machine) -> Step {
     machine.unify(list, machine.heap.cells[start])
 }
 
+fn collect_garbage(machine: &mut Machine) -> Step {
+    machine.heap.note_work(machine.heap.cells.len() - machine.heap.floor);
+    machine.collect(0);
+    Ok(true)
+}
+
 fn between(machine: &mut Machine) -> Step {
     let [first, last, value] = machine.arguments();
     let low = machine.integer(first)?;
@@ -105,7 +112,7 @@ fn between(machine: &mut Machine) -> Step {
 fn successor(machine: &mut Machine) -> Step {
     let [before, after] = machine.arguments();
     let natural = |cell| match machine.optional_integer(cell)? {
-        Some(..0) => Err(machine.heap.wrong_type("not_less_than_zero", cell)),
+        Some(..0) => Err(machine.heap.out_of_domain("not_less_than_zero", cell)),
         value => Ok(value),
     };
     match (natural(before)?, natural(after)?) {

@@ -162,8 +162,7 @@ fn list(machine: &mut Machine) -> Step {
         false => String::new(),
     };
     for clause in definition.clauses() {
-        let names = if definition.is_dynamic() { &[][..] } else { &clause.variable_names };
-        text += &syntax::write_clause(&clause.to_term(), &program.operators, names);
+        text += &syntax::write_clause(&clause.to_term(), &program.operators, &clause.variable_names);
     }
     machine.emit(Stream::Current, &(text + "\n"))
 }

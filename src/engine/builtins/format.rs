@@ -48,12 +48,15 @@ struct Page {
 
 impl Page {
     fn new(column: usize) -> Self {
-        Self { text: String::new(), column, stop: column, fills: Vec::new(), arguments: Vec::new().into_iter() }
+        Self { text: String::new(), column, stop: 0, fills: Vec::new(), arguments: Vec::new().into_iter() }
     }
 
     fn push(&mut self, text: &str) {
         self.text += text;
-        self.column = advance_column(self.column, text);
+        // SWI-Prolog's format/2 counts a tab as one column short.
+        for line in text.split_inclusive('\t') {
+            self.column = advance_column(self.column, line) - usize::from(line.ends_with('\t'));
+        }
         if text.contains('\n') {
             self.stop = 0;
             self.fills.clear();
@@ -106,7 +109,7 @@ impl Page {
         let text = match letter {
             'w' | 'p' => machine.written(self.argument()?, WriteOptions::PLAIN)?,
             'q' => machine.written(self.argument()?, WriteOptions::QUOTED)?,
-            'k' => machine.written(self.argument()?, WriteOptions::CANONICAL)?,
+            'k' => machine.canonical(self.argument()?)?,
             'n' => "\n".repeat(count.unwrap_or(1)),
             'N' => "\n".repeat(usize::from(self.column > 0)),
             '~' => "~".to_owned(),
@@ -134,15 +137,16 @@ impl Page {
         Ok(())
     }
 
-    /// Shares out the padding evenly, with any left over going to the last fills.
+    /// Shares out the padding evenly, with any left over going to the fills from the middle one on.
     fn pad_to(&mut self, column: usize) {
         let padding = column.saturating_sub(self.column);
         if self.fills.is_empty() {
             self.fills.push((self.text.len(), ' '));
         }
-        let (each, extra) = (padding / self.fills.len(), padding % self.fills.len());
-        for (from_last, (offset, fill)) in self.fills.drain(..).rev().enumerate() {
-            self.text.insert_str(offset, &fill.to_string().repeat(each + usize::from(from_last < extra)));
+        let count = self.fills.len();
+        for (position, (offset, fill)) in self.fills.drain(..).enumerate().rev() {
+            let gets_extra = (position + count - count / 2) % count < padding % count;
+            self.text.insert_str(offset, &fill.to_string().repeat(padding / count + usize::from(gets_extra)));
         }
         self.column += padding;
         self.stop = self.column;
@@ -152,7 +156,9 @@ impl Page {
 /// The text for a directive that takes one type of argument, or `None` for another type.
 fn typed(machine: &mut Machine, letter: char, count: Option<usize>, argument: Cell) -> Step<Option<String>> {
     let precision = count.unwrap_or(6).min(MAX_PRECISION);
-    Ok(Some(match (letter, machine.heap.as_number(argument)) {
+    let is_evaluated = matches!(letter, 'd' | 'D' | 'I' | 'f' | 'e' | 'g');
+    let number = if is_evaluated { Some(machine.evaluate(argument)?) } else { machine.heap.as_number(argument) };
+    Ok(Some(match (letter, number) {
         ('a', _) => return Ok(machine.atomic_text(argument).map(Into::into)),
         ('s', None) => return Ok(machine.text(argument).ok().map(Into::into)),
         ('c', Some(Number::Integer(code))) => machine.character(code)?.to_string().repeat(count.unwrap_or(1)),
@@ -161,13 +167,13 @@ fn typed(machine: &mut Machine, letter: char, count: Option<usize>, argument: Ce
         ('I', Some(Number::Integer(value))) => decimal(value, 0, Some('_')),
         ('r', Some(Number::Integer(value))) => in_radix(value, count)?,
         ('R', Some(Number::Integer(value))) => in_radix(value, count)?.to_uppercase(),
-        ('f', _) => match machine.evaluate(argument)? {
+        ('f', Some(number)) => match number {
             Number::Integer(value) if precision > 0 => format!("{value}.{}", "0".repeat(precision)),
             Number::Integer(value) => value.to_string(),
             Number::Float(value) => fixed(value, precision),
         },
-        ('e', _) => scientific(machine.evaluate(argument)?.to_float(), precision),
-        ('g', _) => shortest(machine.evaluate(argument)?.to_float(), precision.max(1)),
+        ('e', Some(number)) => scientific(number.to_float(), precision),
+        ('g', Some(number)) => shortest(number.to_float(), precision.max(1)),
         _ => return Ok(None),
     }))
 }

@@ -43,8 +43,6 @@ fn read(machine: &mut Machine) -> Step {
             }
         }
     };
-    // The layout character that ends a full stop is read with it.
-    let end = end + usize::from(machine.streams.unread[end..].starts_with([' ', '\n']));
     let text: String = machine.streams.unread.drain(..end).collect();
     unify_parsed(machine, &text)
 }

@@ -38,6 +38,28 @@ impl Machine {
     pub(super) fn written(&self, cell: Cell, options: WriteOptions) -> Step<String> {
         Ok(syntax::write_term(&self.heap.term(cell)?, &self.program.operators, options))
     }
+
+    /// As `write_canonical/1`, which calls variables `A`, `B` and, where they occur once, `_`.
+    pub(super) fn canonical(&self, cell: Cell) -> Step<String> {
+        let term = self.heap.terms(&[cell])?.swap_remove(0);
+        let mut counts = Vec::new();
+        for part in term.subterms() {
+            if let Term::Variable(number) = *part {
+                counts.resize(counts.len().max(number as usize + 1), 0);
+                counts[number as usize] += 1;
+            }
+        }
+        let mut letters = (0..).map(|number| Term::compound(Atom::NUMBERED_VARIABLE, [Term::Integer(number)]));
+        let write = |term: &Term, options| syntax::write_term(term, &self.program.operators, options);
+        let mut next_letter = || write(&letters.next().unwrap_or(Term::NIL), WriteOptions::PLAIN);
+        let names: Vec<Atom> =
+            counts.iter().map(|&count| Atom::new(&if count > 1 { next_letter() } else { "_".into() })).collect();
+        Ok(syntax::write_term(
+            &term,
+            &self.program.operators,
+            WriteOptions { variable_names: &names, ..WriteOptions::CANONICAL },
+        ))
+    }
 }
 
 fn write(machine: &mut Machine, options: WriteOptions, end: &str) -> Step {
@@ -48,12 +70,11 @@ fn write(machine: &mut Machine, options: WriteOptions, end: &str) -> Step {
 fn write_term(machine: &mut Machine) -> Step {
     let [stream, term, list] = machine.arguments();
     let mut options = WriteOptions { number_vars: false, ..WriteOptions::PLAIN };
-    let (mut full_stop, mut newline) = (false, false);
+    let (mut full_stop, mut newline, mut depth, mut named) = (false, false, 0, Vec::new());
     for option in machine.heap.items(list)? {
         let (name, value) = match machine.heap.as_callable(option) {
             Some((name, arguments)) if arguments.len() == 1 => (name.name(), machine.heap.at(arguments.start)),
-            _ if is_unbound(option) => return Err(signal::unbound()),
-            _ => return Err(machine.heap.out_of_domain("write_option", option)),
+            _ => return Err(machine.heap.wrong_type("option", option)),
         };
         match name {
             "quoted" => options.quoted = value == Cell::TRUE,
@@ -63,12 +84,47 @@ fn write_term(machine: &mut Machine) -> Step {
             "priority" => options.priority = machine.size(value)?.min(1200) as u16,
             "fullstop" => full_stop = value == Cell::TRUE,
             "nl" => newline = value == Cell::TRUE,
+            "max_depth" => depth = machine.size(value)?,
+            "variable_names" => named = machine.heap.items(value)?,
             _ => {}
         }
     }
+    // The named variables are listed first, so that they take the first numbers.
+    let (mut names, mut roots) = (Vec::new(), Vec::new());
+    for (name, variable) in named.into_iter().filter_map(|pair| machine.heap.as_pair(pair, Atom::EQUALS)) {
+        if is_unbound(variable) && !roots.contains(&variable) {
+            names.push(machine.atom(name)?);
+            roots.push(variable);
+        }
+    }
+    roots.push(term);
+    let whole =
+        if names.is_empty() { machine.heap.term(term)? } else { machine.heap.terms(&roots)?.swap_remove(names.len()) };
+    let shown = if (1..=MAX_SHOWN_DEPTH).contains(&depth) { truncated(&whole, depth) } else { whole };
     let end = [["", "\n"], [". ", ".\n"]][usize::from(full_stop)][usize::from(newline)];
-    let text = machine.written(term, options)? + end;
+    let text =
+        syntax::write_term(&shown, &machine.program.operators, WriteOptions { variable_names: &names, ..options })
+            + end;
     machine.emit(machine.output_stream(stream)?, &text)
+}
+
+/// A larger `max_depth` is taken as none, which bounds the recursion below.
+const MAX_SHOWN_DEPTH: usize = 200;
+
+/// The term with `...` for what lies deeper than `depth`, where each item of a list is one deeper than the last.
+fn truncated(term: &Term, depth: usize) -> Term {
+    match term.as_callable() {
+        _ if depth == 0 => Term::atom("..."),
+        Some((Atom::CONS, [item, rest])) => {
+            let rest =
+                if *rest == Term::NIL { Term::NIL } else { truncated(rest, if depth > 2 { depth - 1 } else { 0 }) };
+            Term::compound(Atom::CONS, [truncated(item, depth - 1), rest])
+        }
+        Some((name, arguments)) => {
+            Term::compound(name, arguments.iter().map(|part| truncated(part, depth - 1)).collect::<Vec<_>>())
+        }
+        None => term.clone(),
+    }
 }
 
 fn portray_clause(machine: &mut Machine) -> Step {

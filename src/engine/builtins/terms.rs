@@ -49,8 +49,7 @@ fn build(machine: &mut Machine, name: Cell, arguments: &[Cell]) -> Step<Cell> {
     machine.heap.note_work(arguments.len());
     match name.as_atom() {
         Some(name) => Ok(machine.heap.compound(name, arguments)),
-        None if is_unbound(name) || name.is_compound() => Err(machine.heap.wrong_type("atomic", name)),
-        None if arguments.is_empty() => Ok(name),
+        None if arguments.is_empty() && !is_unbound(name) && !name.is_compound() => Ok(name),
         None => Err(machine.heap.wrong_type("atom", name)),
     }
 }

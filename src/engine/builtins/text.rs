@@ -168,7 +168,8 @@ fn has_class(machine: &mut Machine) -> Step {
     let character = machine.character(machine.integer(code)?)?;
     Ok(match machine.atom(class)?.name() {
         "alnum" => character.is_alphanumeric(),
-        "alpha" | "csym" => character.is_alphanumeric() || character == '_',
+        "alpha" => character.is_alphabetic(),
+        "csym" => character.is_alphanumeric() || character == '_',
         "csymf" => character.is_alphabetic() || character == '_',
         "digit" => character.is_ascii_digit(),
         "space" => character.is_whitespace(),

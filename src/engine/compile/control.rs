@@ -40,6 +40,7 @@ impl Compiler<'_> {
         let instruction = match goal.action {
             Action::Unify(ref left, ref right) => return self.unify(left, right),
             Action::Evaluate(ref result, ref expression) => return self.evaluate(result, expression, later),
+            Action::Return => return Ok(()),
             Action::Fail => Instruction::Fail,
             Action::Mark(level) => Instruction::Mark { to: self.registers.assign(level)? },
             Action::Cut(level) if self.registers.seen >> level & 1 == 0 => Instruction::CutToEntry,

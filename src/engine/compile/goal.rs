@@ -8,6 +8,24 @@ use crate::term::{Atom, Term};
 /// Modules whose name, as in `lists:append(..)`, reaches past the user's own definition.
 const LIBRARY_MODULES: [&str; 7] = ["system", "lists", "apply", "pairs", "ordsets", "assoc", "heaps"];
 
+/// Library predicates that run the user's goals and then return. A call of one keeps its frame even in last place,
+/// so that an error in those goals can be traced to it.
+const RUNNERS: [&str; 13] = [
+    "forall",
+    "not",
+    "ignore",
+    "maplist",
+    "foldl",
+    "include",
+    "exclude",
+    "partition",
+    "predsort",
+    "bagof",
+    "setof",
+    "aggregate_all",
+    "time",
+];
+
 pub(super) enum Action {
     Call(PredicateId, Vec<Term>),
     Unify(Term, Term),
@@ -16,6 +34,8 @@ pub(super) enum Action {
     Relate(Relation, Term, Term),
     Test(TypeTest, Term),
     Fail,
+    /// Does nothing but keep the goal before it from being a last call.
+    Return,
     /// Levels of the choice stack are held in variables, numbered after the clause's own.
     Mark(u32),
     Cut(u32),
@@ -51,7 +71,7 @@ impl Goal {
             | Action::Compare(_, left, right)
             | Action::Relate(_, left, right) => variables_of([left, right]),
             Action::Test(_, term) => variables_of([term]),
-            Action::Fail => 0,
+            Action::Fail | Action::Return => 0,
             Action::Mark(level) | Action::Cut(level) | Action::SoftCut(level) => 1 << level,
             Action::Either(first, second) => variables_in(first) | variables_in(second),
             Action::Branch(tests, then, otherwise) => {
@@ -150,6 +170,10 @@ impl Lowering<'_> {
             }
             (text, _) => match inline(text, arguments) {
                 Some(action) => action,
+                None if RUNNERS.contains(&text) && self.scope == Scope::User => {
+                    goals.push(self.call(self.scope, name, arguments, term)?);
+                    Action::Return
+                }
                 None => self.call(self.scope, name, arguments, term)?.action,
             },
         };

@@ -88,6 +88,8 @@ impl Program {
     pub(crate) fn user_predicates(&self) -> Vec<(Atom, usize)> {
         let all = self.ids().map(|id| self.predicate(id));
         let mut own: Vec<_> = all.filter(|predicate| predicate.scope == Scope::User && predicate.exists()).collect();
+        // These are the engine's own bookkeeping.
+        own.retain(|predicate| !predicate.name.name().starts_with('$'));
         own.sort_by_key(|predicate| predicate.since);
         own.into_iter().map(|predicate| (predicate.name, predicate.arity)).collect()
     }

@@ -56,7 +56,7 @@ load_each_(Folder/File, Again) :- !, format(atom(Path), '~w/~w', [Folder, File])
 load_each_(File, Again) :- load_(File, Again).
 
 built_in_library_(Name) :-
-    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, debug, error, format, gensym,
+    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, debug, dif, error, format, gensym,
                       heaps, listing, lists, occurs, ordsets, pairs, random, readutil, solution_sequences, sort,
                       statistics, strings, system, writef, yall ]).
 
@@ -81,6 +81,17 @@ set_prolog_flag(Flag, Value) :- must_be(nonvar, Value), set_flag_(Flag, Value).
 current_prolog_flag(Flag, Value) :- flags_(All), ( atom(Flag) -> memberchk(Flag-Value, All) ; member(Flag-Value, All) ).
 set_prolog_stack(_, _).
 
+recorda(Key, Term) :- recorda(Key, Term, _).
+recorda(Key, Term, Reference) :- record_(Key, Term, Reference, Fact), asserta(Fact).
+recordz(Key, Term) :- recordz(Key, Term, _).
+recordz(Key, Term, Reference) :- record_(Key, Term, Reference, Fact), assertz(Fact).
+recorded(Key, Term) :- recorded(Key, Term, _).
+recorded(Key, Term, Reference) :- clause('$record'(Key, Term, Reference), true).
+erase(Reference) :- must_be(nonvar, Reference), ( retract('$record'(_, _, Reference)) -> true ; existence_error(db_reference, Reference) ).
+
+record_(Key, Term, '$record'(Number), '$record'(General, Term, '$record'(Number))) :-
+    functor(Key, Name, Arity), functor(General, Name, Arity), flag('$record', Number, Number + 1).
+
 nb_getval(Name, Value) :- ( get_global_(Name, Found) -> Value = Found ; existence_error(variable, Name) ).
 b_getval(Name, Value) :- nb_getval(Name, Value).
 nb_current(Name, Value) :- get_global_(Name, Value).
@@ -90,6 +101,8 @@ g_read(Name, Value) :- ( get_global_(Name, Found) -> Value = Found ; Value = 0 )
 flag(Key, Old, New) :-
     must_be(nonvar, Key), functor(Key, Name, _), atom_concat('flag ', Name, Global),
     g_read(Global, Old), ( atom(New) -> Value = New ; Value is New ), nb_setval(Global, Value).
+get_flag(Key, Value) :- flag(Key, Old, Old), Value = Old.
+set_flag(Key, Value) :- flag(Key, _, Value).
 
 get_time(Seconds) :- clocks_([_, _, Seconds|_]).
 cpu_time(Milliseconds) :- clocks_([Seconds|_]), Milliseconds is truncate(Seconds * 1000).
@@ -108,7 +121,7 @@ statistics(Key, Value) :-
     ;   Key == inferences -> Value = Inferences
     ;   memberchk(Key, [stack, globalused, localused, heapused]) -> Value = Bytes
     ;   memberchk(Key, [memory, core, global_stack, local_stack]) -> Value = [Bytes, 0]
-    ;   domain_error(key, Key)
+    ;   domain_error(statistics_key, Key)
     ).
 
 % The reading of a clock, and the time since it was last read.

@@ -62,7 +62,6 @@ debug(_, _, _).
 nodebug.
 nodebug(_).
 notrace.
-garbage_collect.
 
 writef(Template) :- writef(Template, []).
 writef(Template, Arguments) :-
@@ -81,8 +80,8 @@ writef_([Character|Characters], Arguments) :-
     ).
 
 writef_directive_([w|Rest], Rest, [Term|Others], Others) :- write(Term).
-writef_directive_([d|Rest], Rest, [Term|Others], Others) :- write(Term).
-writef_directive_([t|Rest], Rest, [Term|Others], Others) :- write(Term).
+writef_directive_([d|Rest], Rest, [Term|Others], Others) :- display(Term).
+writef_directive_([t|Rest], Rest, [Term|Others], Others) :- print(Term).
 writef_directive_([p|Rest], Rest, [Term|Others], Others) :- print(Term).
 writef_directive_([q|Rest], Rest, [Term|Others], Others) :- writeq(Term).
 writef_directive_([s|Rest], Rest, [Text|Others], Others) :- format('~s', [Text]).
@@ -91,8 +90,10 @@ writef_directive_([r|Rest], Rest, [Term, Count|Others], Others) :- \+ ( between(
 writef_directive_([f|Rest], Rest, Others, Others) :- flush_output.
 writef_directive_(Characters, Rest, [Term|Others], Others) :-
     leading_number_(Characters, [Side|Rest], Width),
-    downcase_atom(Side, Key), memberchk(Key-Template, [l-'~w~t~*|', r-'~t~w~*|', c-'~t~w~t~*|']),
-    format_string_(Text, Template, [Term, Width]), write(Text).
+    format_string_(Text, '~w', [Term]), string_length(Text, Length), Spare is Width - Length,
+    downcase_atom(Side, Key),
+    memberchk(Key-Before-After, [l-0-max(Spare, 1), r-max(Spare, 1)-0, c-max((Spare + 1) // 2, 1)-max(Spare // 2, 1)]),
+    tab(Before), write(Text), tab(After).
 
 writef_escape_([Letter|Rest], Rest, Meant) :- memberchk(Letter-Meant, [n-'\n', l-'\n', r-'\r', t-'\t', (\)-(\), '%'-'%']).
 writef_escape_(Characters, Rest, Code) :- leading_number_(Characters, Rest, Code).

@@ -45,12 +45,12 @@ nth(Index, List, Item) :- nth_(Index, 1, List, Item).
 nth_(Index, Base, List, Item) :-
     (   integer(Index), Index >= Base -> Skip is Index - Base, item_after_(Skip, List, Item)
     ;   var(Index) -> List = [First|Items], position_(Items, First, Item, Base, Index)
-    ;   must_be(nonneg, Index), fail
+    ;   must_be(integer, Index), fail
     ).
 nth_(Index, Base, List, Item, Rest) :-
     (   integer(Index), Index >= Base -> Skip is Index - Base, item_after_(Skip, List, Item, Rest)
     ;   var(Index) -> removal_(List, Item, Rest, Base, Index)
-    ;   must_be(nonneg, Index), fail
+    ;   must_be(integer, Index), fail
     ).
 
 item_after_(Skip, [First|Items], Item) :-
@@ -167,8 +167,6 @@ must_be(Type, Term) :-
     ;   Type == ground -> instantiation_error(Term)
     ;   ( Type == list ; Type = list(_) ), \+ is_list(Term) -> ( \+ \+ ends_open_(Term) -> instantiation_error(Term) ; type_error(list, Term) )
     ;   Type = list(Inner) -> member(Item, Term), must_be(Inner, Item), fail
-    ;   ( Type = oneof(_) ; Type = between(_, _), number(Term) ) -> domain_error(Type, Term)
-    ;   ( Type == nonneg ; Type == positive_integer ; Type = between(_, _) ), \+ integer(Term) -> type_error(integer, Term)
     ;   type_error(Type, Term)
     ).
 

@@ -15,6 +15,8 @@ ord_add_element([First|Rest], Item, Set) :-
     ).
 ord_insert(Set, Item, Larger) :- ord_add_element(Set, Item, Larger).
 
+merge(Left, Right, Merged) :- append(Left, Right, All), msort(All, Merged).
+
 ord_del_element(Set, Item, Smaller) :- ord_subtract(Set, [Item], Smaller).
 ord_selectchk(Item, Set, Smaller) :- ord_memberchk(Item, Set), ord_subtract(Set, [Item], Smaller).
 

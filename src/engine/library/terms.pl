@@ -12,6 +12,9 @@ unify_with_occurs_check(Left, Right) :- Left = Right, \+ cyclic_term(Left).
 \=@=(Left, Right) :- \+ Left =@= Right.
 ?=(Left, Right) :- ( Left == Right -> true ; Left \= Right ).
 
+% Without constraints, only the cases that are already decided can be answered.
+dif(Left, Right) :- ( ?=(Left, Right) -> Left \== Right ; existence_error(procedure, dif/2) ).
+
 subsumes_term(General, Specific) :-
     \+ \+ ( term_variables(Specific, Before), General = Specific, term_variables(Before, After), Before == After ).
 
@@ -31,7 +34,6 @@ sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, A
 
 succ_or_zero(Number, Before) :- ( Number == 0 -> Before = 0 ; succ(Before, Number) ).
 abs(Number, Absolute) :- Absolute is abs(Number).
-truncate(Number, Integer) :- Integer is truncate(Number).
 divmod(Dividend, Divisor, Quotient, Remainder) :- Quotient is Dividend div Divisor, Remainder is Dividend mod Divisor.
 
 instantiation_error(_) :- throw(error(instantiation_error, _)).

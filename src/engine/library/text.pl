@@ -7,7 +7,7 @@ atom_number(Atom, Number) :-
     ).
 number_string(Number, Text) :-
     (   var(Text) -> must_be(number, Number), atom_string(Number, Text)
-    ;   split_string(Text, "", " \t\n", [Trimmed]), parse_number_(Trimmed, Number)
+    ;   parse_number_(Text, Number)
     ).
 number_atom(Number, Atom) :- atom_number(Atom, Number).
 
@@ -74,9 +74,13 @@ has_type_(digit(Weight), _, Code) :- !, has_class_(Code, digit), Weight is Code 
 has_type_(xdigit(Weight), _, Code) :- !, atom_codes(Text, [0'0, 0'x, Code]), parse_number_(Text, Weight).
 has_type_(upper(Lower), Form, Code) :- !, has_class_(Code, upper), has_case_(lower, Form, Code, Lower).
 has_type_(lower(Upper), Form, Code) :- !, has_class_(Code, lower), has_case_(upper, Form, Code, Upper).
-has_type_(to_lower(Lower), Form, Code) :- !, has_case_(lower, Form, Code, Lower).
-has_type_(to_upper(Upper), Form, Code) :- !, has_case_(upper, Form, Code, Upper).
+has_type_(to_lower(Other), Form, Code) :- !, converts_to_(lower, upper, Form, Code, Other).
+has_type_(to_upper(Other), Form, Code) :- !, converts_to_(upper, lower, Form, Code, Other).
 has_type_(Class, _, Code) :- has_class_(Code, Class).
+
+% Other, put in Case, gives Code.
+converts_to_(Case, Opposite, Form, Code, Other) :-
+    ( var(Other) -> has_case_(Opposite, Form, Code, Other) ; is_character_(Form, Other, From), has_case_(Case, code, From, Code) ).
 
 has_case_(Case, Form, Code, Other) :-
     char_code(Character, Code),

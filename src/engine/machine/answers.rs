@@ -14,6 +14,9 @@ use crate::engine::stop::Stop;
 use crate::syntax::{self, Source};
 use crate::term::{Atom, Number, Term};
 
+/// What the name of a copy from [`Machine::number_clauses`] starts with.
+pub(super) const NUMBERED: &str = "$numbered ";
+
 /// A goal that is ready to be called many times, on the machine that prepared it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prepared {
@@ -144,7 +147,7 @@ impl Machine {
     /// Defines a copy of a predicate with one more argument, the position from 0 of the clause that answers.
     /// Returns its name. It is out of the user's reach, and calls the original where that is recursive.
     pub(crate) fn number_clauses(&mut self, name: Atom, arity: usize) -> Atom {
-        let numbered = Atom::new(&format!("{} (numbered)", name.name()));
+        let numbered = Atom::new(&format!("{NUMBERED}{}", name.name()));
         let clauses = match self.program.resolve(Scope::User, name, arity) {
             Resolved::Predicate(definition) => definition.clauses(),
             _ => Vec::new(),

@@ -82,7 +82,7 @@ impl Marks {
 
 impl Machine {
     /// Collects at the call of a predicate, when only its arguments are live in the registers.
-    pub(super) fn collect(&mut self, arity: usize) {
+    pub(in crate::engine) fn collect(&mut self, arity: usize) {
         let barrier = self.choices[self.base_level - 1];
         let (base, first_saved) = (barrier.heap as usize, barrier.saved as usize);
         self.filter_trail(|_| true);

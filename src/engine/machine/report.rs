@@ -109,7 +109,7 @@ impl Machine {
     /// The predicate whose clause holds the goal; `None` for a query or directive.
     fn predicate_of(&self, origin: &Origin) -> Option<String> {
         let (name, arguments) = origin.goal.as_ref()?.clause.head.as_callable()?;
-        match name.name().strip_suffix(" (numbered)") {
+        match name.name().strip_prefix(super::answers::NUMBERED) {
             Some(original) => Some(self.program.indicator(Atom::new(original), arguments.len() - 1)),
             None => (name != Atom::QUERY).then(|| self.program.indicator(name, arguments.len())),
         }

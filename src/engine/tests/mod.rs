@@ -1,6 +1,12 @@
 //! Tests of the engine through its Rust interface.
 
+mod compiler;
+mod database;
 mod interface;
+mod limits;
+mod loading;
+mod messages;
+mod swipl;
 
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};

@@ -1,0 +1,36 @@
+//! What an uncaught error tells the user.
+
+use super::*;
+
+fn report(text: &str) -> String {
+    let stop = answers(&mut loaded(text), "p").unwrap_err();
+    format!("{stop}; {}", stop.diagnostic().hint.unwrap_or_default())
+}
+
+#[test]
+fn an_error_names_its_line_goal_and_cause() {
+    let cases = [
+        ("X = 1,\n _ is X + Stride", "t.pl:3: instantiation error: Stride is unbound, in `_ is X+Stride`"),
+        ("Sum = _ + 1,\n 2 < Sum", "t.pl:3: instantiation error: Sum holds an unbound variable"),
+        ("true,\n atom_length(Name, _)", "t.pl:3: instantiation error: Name is unbound"),
+        ("true,\n Goal", "t.pl:3: instantiation error: Goal is unbound"),
+        ("( fail ->\n true ;\n _ is 1 // 0 )", "t.pl:4: division by zero"),
+        ("true,\n sum_list([a], _)", "t.pl:3: type error: the atom a is not a number, in `sum_list([a],_)`"),
+        ("true,\n forall(step(_, _), nope), true", "t.pl:3: unknown procedure nope/0"),
+        ("findall(X,\n setp(X, _), _)", "t.pl:2: unknown procedure setp/2; did you mean step/2?"),
+        ("step(_)", "did you mean step/2?"),
+        ("lenght([], _)", "did you mean length/2?"),
+        ("X = a, X < b", "compare other terms with =="),
+        ("assertz(step(1, 1))", "declare `:- dynamic step/2.`"),
+        ("_ is 2 ** 64", "integer overflow"),
+        ("throw(oops)", "t.pl:2: unhandled exception: oops"),
+        ("shell(ls)", "shell/1 is not available: a program cannot start processes"),
+        ("open(f, write, _)", "cannot open files"),
+        ("use_module(library(clpfd))", "constraints are not supported"),
+        ("dif(_, a)", "move it after the goals that bind"),
+    ];
+    for (body, expected) in cases {
+        let report = report(&format!("step(1, 2) :- member(_, [a]).\np :- {body}."));
+        assert!(report.contains(expected), "{body}: {report}");
+    }
+}

@@ -1,0 +1,29 @@
+% Goals that must hold, for built-ins that SWI-Prolog lacks or that mean something else there.
+:- module(extras, [op(700, xfx, ~>)]).
+:- encoding(utf8).
+:- set_prolog_stack(global, limit(1)).
+
+five(A, B, C, D, E) :- E is A + B + C + D.
+overflows(Expression) :- catch(( _ is Expression, fail ), error(evaluation_error(int_overflow), _), true).
+
+% From GNU Prolog.
+holds(( findall(X, for(X, 1, 3), [1, 2, 3]), nth(1, [a, b], a), findall(S, suffix(S, [a]), [[a], []]) )).
+holds(( g_read(unset, 0), g_assign(g, f(1)), g_read(g, f(1)), number_atom(12, A), A == '12' )).
+holds(( cpu_time(A), user_time(B), A =< B, real_time(C), C >= 0 )).
+holds(( set_seed(1), random(X), randomize, set_seed(1), random(Y), X == Y )).
+holds(with_output_to(string("A b"), print('A b'))).
+
+holds(( overflows(9223372036854775807 + 1), overflows(2 ** 64), overflows(1 << 63), overflows(-(-9223372036854775808)) )).
+holds(( X is log2(8) + log(2, 8) + succ(1) + trunc(2.5), X =:= 10 )).
+holds(( otherwise, rational(1), succ_or_zero(3, 2), succ_or_zero(0, 0), ord_insert([a], b, [a, b]) )).
+holds(maplist(five, [1], [2], [3], [4], [10])).
+holds(( aggregate_all(max(X), member(X, [a, c, b]), c), aggregate_all(min(X-Y), member(X-Y, [2-a, 1-b]), 1-b) )).
+holds(( expand_term((a --> [x]), (a(S0, S) :- Body)), Body == (S0 = [x|S]) )).
+holds(current_op(700, xfx, ~>)).
+holds(( debug, debug(topic), nodebug(topic), get_single_char(-1) )).
+holds(( with_output_to(string(S), listing), sub_string(S, 0, _, _, "five(A, B, C, D, E) :-") )).
+holds(( reconsult(driver), include(driver), current_predicate(run_case/1) )).
+holds(catch(( dif(_, a), fail ), error(existence_error(procedure, dif/2), _), true)).
+
+halts(halt, 0).
+halts(catch(halt(3), _, true), 3).
