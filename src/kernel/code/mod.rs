@@ -1,0 +1,46 @@
+//! Guarded rules to machine code, through Cranelift.
+
+mod control;
+mod executable;
+mod values;
+
+use super::graph::{Condition, Graph, Value};
+use super::layout::Field;
+use super::rules::{RuleSet, UNPACKABLE};
+use super::unfold::Obstacle;
+pub(crate) use executable::Function;
+
+/// An instruction takes Cranelift about as long as this many steps of unfolding.
+const WORK_PER_INSTRUCTION: usize = 40;
+
+/// A word of output: the constant, and each value shifted left into its own bits.
+#[derive(Clone, Default)]
+pub(super) struct Word {
+    pub(super) constant: u64,
+    pub(super) parts: Vec<(Value, u32)>,
+}
+
+/// What a rule appends to the output. Where it fires without `fits`, the function bails.
+pub(super) struct Record {
+    pub(super) fits: Condition,
+    pub(super) words: Vec<Word>,
+}
+
+pub(super) fn generate(
+    graph: &mut Graph,
+    fields: &[Field],
+    key_words: usize,
+    rules: &RuleSet<Record>,
+    budget: usize,
+) -> Result<Function, Obstacle> {
+    let refusal = |reason: String| Obstacle { place: None, reason };
+    let mut obstacles: Vec<Obstacle> = rules.bails.iter().map(|(_, obstacle)| Obstacle::clone(obstacle)).collect();
+    obstacles.push(refusal(UNPACKABLE.into()));
+    let most_words = rules.rules.iter().map(|(_, record)| record.words.len()).sum();
+    let function = Function::build(key_words, most_words, obstacles, |builder, pointer_type| {
+        let most_instructions = budget / WORK_PER_INSTRUCTION;
+        control::write_body(builder, pointer_type, graph, fields, rules, most_instructions)
+            .ok_or_else(|| "the rules unfold into too much code".to_owned())
+    });
+    function.map_err(refusal)
+}

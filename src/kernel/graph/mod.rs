@@ -1,0 +1,184 @@
+//! Values and conditions over the fields of an unknown state, hash-consed and simplified as they are built.
+//!
+//! Every value is one 64-bit word and is defined for every state, so it may be computed before its guard is known.
+//! A word holds an integer, an atom (see [`atom_word`]) or the bits of a float.
+
+mod condition;
+mod integer;
+mod operator;
+mod reasoning;
+mod rewrite;
+mod sum;
+mod table;
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::term::Atom;
+pub(super) use condition::{Condition, Test};
+pub(super) use operator::{Kind, Operator};
+pub(super) use rewrite::Substitution;
+pub(super) use sum::Sum;
+
+/// The integers that a word may hold. The headroom keeps sums and differences from overflowing.
+pub(super) const INTEGERS: Range = Range { low: -(1 << 61), high: 1 << 61 };
+const FIRST_ATOM: i64 = 1 << 62;
+
+/// Atoms lie above all integers, so that one comparison of words unifies either.
+pub(super) fn atom_word(atom: Atom) -> i64 {
+    FIRST_ATOM + i64::from(atom.index())
+}
+
+pub(super) fn word_atom(word: i64) -> Option<Atom> {
+    (word >= FIRST_ATOM).then(|| Atom::from_index((word - FIRST_ATOM) as u32))
+}
+
+/// The words from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Range {
+    pub(super) low: i64,
+    pub(super) high: i64,
+}
+
+impl Range {
+    pub(super) const ALL: Self = Self { low: i64::MIN, high: i64::MAX };
+
+    pub(super) fn point(word: i64) -> Self {
+        Self { low: word, high: word }
+    }
+
+    pub(super) fn from(low: i64) -> Self {
+        Self { low, high: i64::MAX }
+    }
+
+    pub(super) fn up_to(high: i64) -> Self {
+        Self { low: i64::MIN, high }
+    }
+
+    /// The least range that holds `words`; where one is too large for a word, the computation wraps to any.
+    pub(super) fn around(words: impl IntoIterator<Item = i128>) -> Self {
+        let (low, high) = words.into_iter().fold((i128::MAX, i128::MIN), |(low, high), word| (low.min(word), high.max(word)));
+        match (i64::try_from(low), i64::try_from(high)) {
+            (Ok(low), Ok(high)) => Self { low, high },
+            _ => Self::ALL,
+        }
+    }
+
+    pub(super) fn size(self) -> u128 {
+        (i128::from(self.high) - i128::from(self.low) + 1) as u128
+    }
+
+    pub(super) fn holds(self, word: i64) -> bool {
+        (self.low..=self.high).contains(&word)
+    }
+
+    pub(super) fn within(self, other: Self) -> bool {
+        other.low <= self.low && self.high <= other.high
+    }
+
+    pub(super) fn join(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    /// The largest absolute value.
+    pub(super) fn magnitude(self) -> i128 {
+        i128::from(self.low).abs().max(i128::from(self.high).abs())
+    }
+}
+
+/// A node of a [`Graph`]. A value is always numbered after those it is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Value(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Node {
+    Constant(i64),
+    /// The code in a field of the packed state.
+    Field(usize),
+    /// The heuristic's estimate for the state, which the search already has.
+    Estimate,
+    Sum(Sum),
+    Operation(Operator, Value, Value),
+    /// `table[index - first]`.
+    Lookup { index: Value, first: i64, table: Arc<[i64]> },
+    Select(Condition, Value, Value),
+}
+
+pub(super) struct Graph {
+    nodes: IndexMap<Node, Range, FxBuildHasher>,
+    tests: IndexSet<Test, FxBuildHasher>,
+    results: FxHashMap<(condition::Connective, Condition, Condition), Condition>,
+    knowledge: reasoning::Knowledge,
+    /// The steps left to the operation on conditions that is under way.
+    allowance: usize,
+    /// Effort spent, which stands in for time so that the same rules compile on every machine.
+    pub(super) work: usize,
+}
+
+impl Graph {
+    pub(super) fn new() -> Self {
+        Self {
+            nodes: IndexMap::default(),
+            tests: IndexSet::default(),
+            results: FxHashMap::default(),
+            knowledge: reasoning::Knowledge::default(),
+            allowance: 0,
+            work: 0,
+        }
+    }
+
+    pub(super) fn node(&self, value: Value) -> &Node {
+        self.nodes.get_index(value.0 as usize).expect("values come from this graph").0
+    }
+
+    /// What `value` can be in any state, whatever guards it.
+    pub(super) fn range(&self, value: Value) -> Range {
+        self.nodes[value.0 as usize]
+    }
+
+    pub(super) fn add_node(&mut self, node: Node, range: Range) -> Value {
+        self.work += 1;
+        let node = if range.low == range.high { Node::Constant(range.low) } else { node };
+        let entry = self.nodes.entry(node);
+        let value = Value(entry.index() as u32);
+        entry.or_insert(range);
+        value
+    }
+
+    pub(super) fn constant(&mut self, word: i64) -> Value {
+        self.add_node(Node::Constant(word), Range::point(word))
+    }
+
+    pub(super) fn as_constant(&self, value: Value) -> Option<i64> {
+        let range = self.range(value);
+        (range.low == range.high).then_some(range.low)
+    }
+
+    pub(super) fn operate(&mut self, operator: Operator, left: Value, right: Value) -> Value {
+        if let Some(value) = self.tabulate_pair(left, right, |left, right| operator.apply(left, right)) {
+            return value;
+        }
+        let range = operator.range(self.range(left), self.range(right));
+        self.add_node(Node::Operation(operator, left, right), range)
+    }
+
+    pub(super) fn select(&mut self, condition: Condition, then: Value, otherwise: Value) -> Value {
+        if condition == Condition::TRUE || then == otherwise {
+            return then;
+        }
+        if condition == Condition::FALSE {
+            return otherwise;
+        }
+        if let Some(value) = self.tabulate_select(condition, then, otherwise) {
+            return value;
+        }
+        self.factor_select(condition, then, otherwise).unwrap_or_else(|| self.plain_select(condition, then, otherwise))
+    }
+
+    fn plain_select(&mut self, condition: Condition, then: Value, otherwise: Value) -> Value {
+        let range = self.range(then).join(self.range(otherwise));
+        self.add_node(Node::Select(condition, then, otherwise), range)
+    }
+}

@@ -1,0 +1,160 @@
+//! The normal form: for one shape, a list of guarded rules over the fields of its key.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, Value};
+use super::layout::Layout;
+use super::unfold::{Answer, Obstacle, Settings, Symbol, Unfolder};
+use super::{Goals, Source};
+
+/// The bits of the largest finite float.
+const FINITE: i64 = f64::MAX.to_bits() as i64;
+
+/// Rules in Prolog's order, which hold for every state that meets none of the bails.
+pub(super) struct RuleSet<Effect> {
+    pub(super) bails: Vec<(Condition, Rc<Obstacle>)>,
+    pub(super) rules: Vec<(Condition, Effect)>,
+}
+
+pub(super) struct Move {
+    pub(super) tag: usize,
+    /// The code for each field of the next state.
+    pub(super) codes: Vec<Value>,
+    /// Where, given the guard, each code is in its domain.
+    pub(super) fits: Condition,
+    pub(super) cost: (Kind, Value),
+}
+
+/// Unfolds goals on a state of one shape.
+pub(super) struct Derivation<'a> {
+    pub(super) graph: Graph,
+    pub(super) fields: Vec<Value>,
+    source: Source<'a>,
+    settings: Settings,
+    state: Symbol,
+}
+
+impl<'a> Derivation<'a> {
+    pub(super) fn new(source: Source<'a>, layout: &Layout, tag: usize, settings: Settings) -> Self {
+        let (mut graph, (shape, placed)) = (Graph::new(), layout.shape(tag));
+        let domains = placed.iter().map(|field| layout.domain(field));
+        let fields: Vec<Value> = domains.clone().enumerate().map(|(slot, domain)| graph.add_node(Node::Field(slot), domain.codes())).collect();
+        for slots in &layout.distinct {
+            graph.declare_distinct(slots.iter().map(|&slot| fields[slot]).collect());
+        }
+        let slots = domains.zip(&fields).map(|(domain, &code)| Symbol::Scalar(domain.decode(code, &mut graph))).collect();
+        let state = Symbol::assemble(shape, slots, &mut graph);
+        Self { graph, fields, source, settings, state }
+    }
+
+    pub(super) fn moves(&mut self, layout: &mut Layout) -> Result<RuleSet<Move>, Obstacle> {
+        let Goals { moves, unsafe_test, .. } = self.source.goals;
+        let mut unfolder = Unfolder::new(&mut self.graph, self.source.program, self.settings);
+        let mut answers = unfolder.answers(moves, &self.state, Condition::TRUE, false)?;
+        if let Some(test) = unsafe_test {
+            answers = unfolder.reject(answers, test)?;
+        }
+        let RuleSet { bails, rules: candidates } = RuleSet::sorted(answers);
+        let mut set = RuleSet { bails, rules: Vec::new() };
+        for (guard, outputs) in candidates {
+            let (cost, is_valid) = match outputs.arguments().get(1) {
+                Some(cost) => self.number(cost, Range { low: 0, ..INTEGERS }, &[Range { low: 0, high: FINITE }]),
+                None => ((Kind::Integer, self.graph.constant(1)), Condition::TRUE),
+            };
+            set.bail(self.graph.deny(guard, is_valid), "a move's cost is negative or not a number");
+            let next = outputs.arguments()[0].take_apart(&self.graph);
+            let Some((tag, words)) = next.and_then(|(shape, words)| Some((layout.admit(shape)?, words))) else {
+                set.bail(guard, UNPACKABLE);
+                continue;
+            };
+            let (mut codes, mut fits) = (Vec::new(), Condition::TRUE);
+            for (field, word) in layout.shape(tag).1.iter().zip(words) {
+                let (code, has_code) = layout.domain(field).encode(word, &mut self.graph);
+                let has_code = self.graph.given(has_code, guard);
+                fits = self.graph.and(fits, has_code);
+                codes.push(code);
+            }
+            set.rules.push((guard, Move { tag, codes, fits, cost }));
+        }
+        Ok(set)
+    }
+
+    /// The heuristic's first answer. A state with none bails, so that the engine reports it.
+    pub(super) fn estimates(&mut self) -> Result<RuleSet<(Kind, Value)>, Obstacle> {
+        let RuleSet { bails, rules: answers } = self.first_answers(self.source.goals.heuristic.as_ref())?;
+        let mut set = RuleSet { bails, rules: Vec::new() };
+        let answered = self.graph.any(&answers.iter().map(|answer| answer.0).collect::<Vec<_>>());
+        let mut is_bad = self.graph.deny(Condition::TRUE, answered);
+        for (guard, outputs) in answers {
+            let not_nan = [Range { low: 0, high: FINITE + 1 }, Range::up_to(i64::MIN + FINITE + 1)];
+            let ((kind, value), is_valid) = self.number(&outputs.arguments()[0], INTEGERS, &not_nan);
+            let is_invalid = self.graph.deny(guard, is_valid);
+            is_bad = self.graph.or(is_bad, is_invalid);
+            set.rules.push((guard, (kind, if kind == Kind::Integer { self.graph.spread(value) } else { value })));
+        }
+        set.bail(is_bad, "the heuristic has no answer that is a number");
+        Ok(set)
+    }
+
+    pub(super) fn goal_test(&mut self) -> Result<RuleSet<Symbol>, Obstacle> {
+        self.first_answers(self.source.goals.goal_test.as_ref())
+    }
+
+    fn first_answers(&mut self, goal: Option<&super::Goal>) -> Result<RuleSet<Symbol>, Obstacle> {
+        let settings = Settings { keeps_places_apart: false, ..self.settings };
+        let mut unfolder = Unfolder::new(&mut self.graph, self.source.program, settings);
+        let answers = goal.map(|goal| unfolder.answers(goal, &self.state, Condition::TRUE, true));
+        Ok(RuleSet::sorted(answers.transpose()?.unwrap_or_default()))
+    }
+
+    /// A number, and the condition that it is one of `integers` or that its bits are among `floats`.
+    fn number(&mut self, symbol: &Symbol, integers: Range, floats: &[Range]) -> ((Kind, Value), Condition) {
+        match *symbol {
+            Symbol::Scalar(value) => ((Kind::Integer, value), self.graph.inside(value, integers)),
+            Symbol::Float(value) => {
+                let within: Vec<Condition> = floats.iter().map(|&range| self.graph.inside(value, range)).collect();
+                ((Kind::Float, value), self.graph.any(&within))
+            }
+            _ => ((Kind::Integer, self.graph.constant(0)), Condition::FALSE),
+        }
+    }
+
+    /// Whether every move only rearranges the fields `slots`, which proves that they stay distinct.
+    pub(super) fn rearranges(&mut self, moves: &RuleSet<Move>, slots: &[usize]) -> bool {
+        let group: Vec<Value> = slots.iter().map(|&slot| self.fields[slot]).collect();
+        moves.rules.iter().all(|(guard, effect)| {
+            let (pins, mut sources) = (self.graph.pins(*guard), FxHashSet::default());
+            slots.iter().map(|&slot| effect.codes[slot]).all(|code| {
+                let pinned = pins.iter().find(|pin| group.contains(&pin.0) && Some(pin.1) == self.graph.as_constant(code));
+                let source = pinned.map_or(code, |pin| pin.0);
+                group.contains(&source) && sources.insert(source)
+            })
+        })
+    }
+}
+
+pub(super) const UNPACKABLE: &str =
+    "a move leads to a state that does not pack: it holds a variable or a float that varies, or is too large";
+
+impl RuleSet<Symbol> {
+    fn sorted(answers: Vec<Answer>) -> Self {
+        let mut set = Self { bails: Vec::new(), rules: Vec::new() };
+        for Answer { guard, outcome } in answers {
+            match outcome {
+                Ok(outputs) => set.rules.push((guard, outputs)),
+                Err(obstacle) => set.bails.push((guard, obstacle)),
+            }
+        }
+        set
+    }
+}
+
+impl<Effect> RuleSet<Effect> {
+    fn bail(&mut self, guard: Condition, reason: &str) {
+        if guard != Condition::FALSE {
+            self.bails.push((guard, Rc::new(Obstacle { place: None, reason: reason.into() })));
+        }
+    }
+}

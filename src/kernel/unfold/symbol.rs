@@ -1,0 +1,210 @@
+//! Terms whose integers, atoms and floats may depend on the state.
+
+use std::rc::Rc;
+
+use crate::kernel::graph::{Graph, Kind, Value, word_atom};
+use crate::kernel::shape::{self, Token};
+use crate::term::{Atom, Term};
+
+/// The most nodes in a symbol. It also bounds every recursion over one.
+pub(super) const LARGEST: usize = 20_000;
+
+#[derive(Clone, Debug)]
+pub(in crate::kernel) enum Symbol {
+    Variable(u32),
+    /// An integer or an atom.
+    Scalar(Value),
+    Float(Value),
+    /// An atomic term that is the same in every state.
+    Fixed(Term),
+    Compound(Rc<Structure>),
+}
+
+#[derive(Debug)]
+pub(in crate::kernel) struct Structure {
+    pub(super) name: Atom,
+    pub(super) arguments: Vec<Symbol>,
+    is_ground: bool,
+    size: usize,
+}
+
+impl Symbol {
+    pub(super) const NIL: Self = Self::Fixed(Term::NIL);
+
+    pub(super) fn compound(name: Atom, arguments: Vec<Self>) -> Self {
+        if arguments.is_empty() {
+            return Self::Fixed(Term::Atom(name));
+        }
+        let is_ground = arguments.iter().all(Self::is_ground);
+        let size = arguments.iter().map(Self::size).fold(1, usize::saturating_add);
+        Self::Compound(Rc::new(Structure { name, arguments, is_ground, size }))
+    }
+
+    /// Holds several symbols as one.
+    pub(super) fn tuple(items: Vec<Self>) -> Self {
+        Self::compound(Atom::CURLY, items)
+    }
+
+    pub(super) fn list(items: impl DoubleEndedIterator<Item = Self>, tail: Self) -> Self {
+        items.rfold(tail, |rest, item| Self::compound(Atom::CONS, vec![item, rest]))
+    }
+
+    pub(super) fn number(kind: Kind, value: Value) -> Self {
+        match kind {
+            Kind::Integer => Self::Scalar(value),
+            Kind::Float => Self::Float(value),
+        }
+    }
+
+    /// `term`, with its variables numbered from `first_variable`, unless it is too large.
+    pub(super) fn from_term(term: &Term, first_variable: u32, graph: &mut Graph) -> Option<Self> {
+        fn convert(term: &Term, first: u32, graph: &mut Graph) -> Symbol {
+            match (term, shape::scalar_word(term)) {
+                (_, Some(word)) => Symbol::Scalar(graph.constant(word)),
+                (Term::Variable(number), _) => Symbol::Variable(first + number),
+                (Term::Float(value), _) => Symbol::Float(graph.constant(value.to_bits() as i64)),
+                (Term::Compound(compound), _) => {
+                    Symbol::compound(compound.name, compound.arguments.iter().map(|term| convert(term, first, graph)).collect())
+                }
+                _ => Symbol::Fixed(term.clone()),
+            }
+        }
+        term.subterms().nth(LARGEST).is_none().then(|| convert(term, first_variable, graph))
+    }
+
+    /// The term, where no part of it depends on the state. Variables are numbered by their place in `variables`.
+    pub(super) fn to_term(&self, variables: &[u32], graph: &Graph) -> Option<Term> {
+        Some(match self {
+            Self::Variable(number) => Term::Variable(variables.iter().position(|other| other == number)? as u32),
+            Self::Scalar(value) => shape::scalar_term(graph.as_constant(*value)?),
+            Self::Float(value) => Kind::Float.read(graph.as_constant(*value)?).into(),
+            Self::Fixed(term) => term.clone(),
+            Self::Compound(structure) => {
+                let arguments = structure.arguments.iter().map(|argument| argument.to_term(variables, graph));
+                Term::compound(structure.name, arguments.collect::<Option<Vec<_>>>()?)
+            }
+        })
+    }
+
+    pub(in crate::kernel) fn assemble(shape: &[Token], slots: Vec<Self>, graph: &mut Graph) -> Self {
+        let unfinished = shape::assemble(shape, slots, |term| Self::Fixed(term.clone()), Self::compound);
+        unfinished.replace(&mut |leaf| match leaf {
+            Self::Fixed(term @ Term::Float(_)) => Self::from_term(term, 0, graph),
+            _ => None,
+        })
+    }
+
+    /// The shape and the values in its slots, unless there is a variable or a float that depends on the state.
+    pub(in crate::kernel) fn take_apart(&self, graph: &Graph) -> Option<(Vec<Token>, Vec<Value>)> {
+        let (mut shape, mut values) = (Vec::new(), Vec::new());
+        for symbol in self.subterms() {
+            shape.push(match symbol {
+                Self::Scalar(value) => {
+                    values.push(*value);
+                    Token::Slot
+                }
+                Self::Compound(structure) => Token::Compound(structure.name, structure.arguments.len()),
+                other => Token::Fixed(other.to_term(&[], graph)?),
+            });
+        }
+        Some((shape, values))
+    }
+
+    pub(super) fn is_ground(&self) -> bool {
+        match self {
+            Self::Variable(_) => false,
+            Self::Compound(structure) => structure.is_ground,
+            _ => true,
+        }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        if let Self::Compound(structure) = self { structure.size } else { 1 }
+    }
+
+    pub(in crate::kernel) fn arguments(&self) -> &[Self] {
+        if let Self::Compound(structure) = self { &structure.arguments } else { &[] }
+    }
+
+    /// The name and arguments of a compound or of an atom that is the same in every state.
+    pub(super) fn as_callable(&self, graph: &Graph) -> Option<(Atom, &[Self])> {
+        match self {
+            Self::Compound(structure) => Some((structure.name, &structure.arguments)),
+            Self::Fixed(Term::Atom(name)) => Some((*name, &[])),
+            Self::Scalar(value) => Some((word_atom(graph.as_constant(*value)?)?, &[])),
+            _ => None,
+        }
+    }
+
+    /// The leading items of a list and what follows them.
+    pub(super) fn split_list(&self) -> (Vec<&Self>, &Self) {
+        let (mut items, mut rest) = (Vec::new(), self);
+        while let Self::Compound(structure) = rest
+            && let (Atom::CONS, [item, tail]) = (structure.name, &structure.arguments[..])
+        {
+            items.push(item);
+            rest = tail;
+        }
+        (items, rest)
+    }
+
+    pub(super) fn is_nil(&self) -> bool {
+        matches!(self, Self::Fixed(Term::Atom(Atom::NIL)))
+    }
+
+    pub(super) fn subterms(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let symbol = pending.pop()?;
+            pending.extend(symbol.arguments().iter().rev());
+            Some(symbol)
+        })
+    }
+
+    /// In order of first occurrence.
+    pub(super) fn variables(&self) -> Vec<u32> {
+        fn gather(symbol: &Symbol, found: &mut Vec<u32>) {
+            match symbol {
+                Symbol::Variable(number) if !found.contains(number) => found.push(*number),
+                _ if symbol.is_ground() => {}
+                _ => symbol.arguments().iter().for_each(|argument| gather(argument, found)),
+            }
+        }
+        let mut found = Vec::new();
+        gather(self, &mut found);
+        found
+    }
+
+    pub(super) fn mentions(&self, variable: u32) -> bool {
+        match self {
+            Self::Variable(number) => *number == variable,
+            _ => !self.is_ground() && self.arguments().iter().any(|argument| argument.mentions(variable)),
+        }
+    }
+
+    /// This symbol with each variable that `value` knows replaced, once.
+    pub(super) fn bind(&self, value: &mut impl FnMut(u32) -> Option<Self>) -> Self {
+        let mut leaf = |symbol: &Self| if let Self::Variable(number) = symbol { value(*number) } else { None };
+        self.rebuilt(false, &mut leaf).unwrap_or_else(|| self.clone())
+    }
+
+    /// This symbol with each leaf that `replacement` knows replaced.
+    pub(super) fn replace(&self, replacement: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
+        self.rebuilt(true, replacement).unwrap_or_else(|| self.clone())
+    }
+
+    /// `None` where nothing changes, so that parts stay shared.
+    fn rebuilt(&self, enters_ground: bool, leaf: &mut impl FnMut(&Self) -> Option<Self>) -> Option<Self> {
+        let Self::Compound(structure) = self else { return leaf(self) };
+        if structure.is_ground && !enters_ground {
+            return None;
+        }
+        let mut arguments: Option<Vec<Self>> = None;
+        for (position, argument) in structure.arguments.iter().enumerate() {
+            if let Some(changed) = argument.rebuilt(enters_ground, leaf) {
+                arguments.get_or_insert_with(|| structure.arguments.clone())[position] = changed;
+            }
+        }
+        Some(Self::compound(structure.name, arguments?))
+    }
+}
