@@ -91,8 +91,7 @@ impl Trailer {
     }
 }
 
-/// Compiles one function for the states with the tag `tag`. The moves must be compiled before the other functions,
-/// because they confirm or withdraw the layout's guess that some slots are distinct.
+/// Compiles one function for the states with the tag `tag`. Compiling moves may change [`Layout::assumptions`].
 pub(crate) fn compile(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Obstacle> {
     let no_room = |error: std::io::Error| Obstacle { place: None, reason: format!("there is no memory for compiling: {error}") };
     std::thread::scope(|scope| {

@@ -34,6 +34,12 @@ impl Atom {
         self.0
     }
 
+    /// How many atoms there are so far.
+    #[cfg(feature = "native")]
+    pub(crate) fn count() -> u32 {
+        NAMES.read().unwrap_or_else(PoisonError::into_inner).len() as u32
+    }
+
     /// The inverse of [`Atom::index`].
     pub(crate) const fn from_index(index: u32) -> Self {
         Self(index)

@@ -71,6 +71,11 @@ impl Layout {
         self.words
     }
 
+    /// A number that changes when a guess is withdrawn, after which code that was compiled before must not be used.
+    pub(crate) fn assumptions(&self) -> usize {
+        self.distinct.len()
+    }
+
     /// A bound above every key, where keys are one short word.
     pub(crate) fn dense_size(&self) -> Option<usize> {
         let (_, fields) = self.shapes.first().filter(|_| self.tag_bits == 0 && self.words == 1)?;
