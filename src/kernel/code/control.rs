@@ -1,6 +1,6 @@
 //! The branches of a function: its bails, then its rules in order, with the tests that neighbours share made once.
 
-use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlags, Type, types};
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Type, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::Record;
@@ -56,7 +56,7 @@ pub(super) fn write_body(
     builder.switch_to_block(exit);
     let end = builder.use_var(cursor);
     let bytes = builder.ins().isub(end, output);
-    let words = builder.ins().ushr_imm(bytes, 3);
+    let words = builder.ins().ushr_imm_s(bytes, 3);
     builder.ins().return_(&[words]);
     builder.seal_all_blocks();
     Some(retained)
@@ -117,16 +117,16 @@ impl Body<'_, '_> {
     fn write_record(&mut self, rule: &Pending<'_>) {
         if rule.record.fits != Condition::TRUE {
             let fits = self.writer.condition(rule.record.fits);
-            let misfits = self.writer.builder.ins().bxor_imm(fits, 1);
+            let misfits = self.writer.builder.ins().bxor_imm_s(fits, 1);
             self.bail_if(misfits, self.misfit);
         }
         let cursor = self.writer.builder.use_var(self.cursor);
         for (offset, word) in (0..).step_by(8).zip(&rule.record.words) {
             let word = self.writer.word(word);
-            self.writer.builder.ins().store(MemFlags::trusted(), word, cursor, offset);
+            self.writer.builder.ins().store(MemFlagsData::trusted(), word, cursor, offset);
         }
         let builder = &mut *self.writer.builder;
-        let advanced = builder.ins().iadd_imm(cursor, 8 * rule.record.words.len() as i64);
+        let advanced = builder.ins().iadd_imm_s(cursor, 8 * rule.record.words.len() as i64);
         builder.def_var(self.cursor, advanced);
         if rule.is_last_to_fire && rule.guard != Condition::TRUE {
             builder.ins().jump(self.exit, &[]);

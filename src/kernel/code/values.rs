@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlags, Signature, types};
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, types};
 use cranelift_frontend::FunctionBuilder;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -48,7 +48,7 @@ extern "C" fn apply(operator: &Operator, left: i64, right: i64) -> i64 {
 impl<'a, 'b> Writer<'a, 'b> {
     pub(super) fn new(builder: &'a mut FunctionBuilder<'b>, graph: &'a Graph, fields: &'a [Field], key: ir::Value, estimate: ir::Value) -> Self {
         let word_count = fields.last().map_or(0, |field| field.word as i32 + 1);
-        let key_words = (0..word_count).map(|word| builder.ins().load(types::I64, MemFlags::trusted(), key, 8 * word)).collect();
+        let key_words = (0..word_count).map(|word| builder.ins().load(types::I64, MemFlagsData::trusted(), key, 8 * word)).collect();
         Self { builder, graph, fields, key_words, estimate, known: IndexMap::default(), retained: Retained::default() }
     }
 
@@ -80,13 +80,13 @@ impl<'a, 'b> Writer<'a, 'b> {
                 }
                 _ => {
                     let value = self.value(value);
-                    pieces.push(self.builder.ins().ishl_imm(value, i64::from(shift)));
+                    pieces.push(self.builder.ins().ishl_imm_s(value, i64::from(shift)));
                 }
             }
         }
         for ((source, distance), mask) in copies {
-            let moved = self.builder.ins().rotl_imm(self.key_words[source], distance.rem_euclid(64));
-            pieces.push(self.builder.ins().band_imm(moved, mask as i64));
+            let moved = self.builder.ins().rotl_imm_s(self.key_words[source], distance.rem_euclid(64));
+            pieces.push(self.builder.ins().band_imm_s(moved, mask as i64));
         }
         let constant = self.constant(constant as i64);
         pieces.into_iter().fold(constant, |word, piece| self.builder.ins().bor(word, piece))
@@ -101,17 +101,17 @@ impl<'a, 'b> Writer<'a, 'b> {
             Node::Estimate => self.estimate,
             &Node::Field(slot) => {
                 let field = self.fields[slot];
-                let shifted = self.builder.ins().ushr_imm(self.key_words[field.word], i64::from(field.shift));
-                self.builder.ins().band_imm(shifted, (1 << field.bits) - 1)
+                let shifted = self.builder.ins().ushr_imm_s(self.key_words[field.word], i64::from(field.shift));
+                self.builder.ins().band_imm_s(shifted, (1 << field.bits) - 1)
             }
             Node::Sum(sum) => {
                 let mut total = self.constant(0);
                 for &(term, factor) in &sum.terms {
                     let term = self.value(term);
-                    let scaled = self.builder.ins().imul_imm(term, factor.wrapping_abs());
+                    let scaled = self.builder.ins().imul_imm_s(term, factor.wrapping_abs());
                     total = if factor < 0 { self.builder.ins().isub(total, scaled) } else { self.builder.ins().iadd(total, scaled) };
                 }
-                self.builder.ins().iadd_imm(total, sum.offset)
+                self.builder.ins().iadd_imm_s(total, sum.offset)
             }
             Node::Operation(operator, left, right) => self.operation(operator, *left, *right),
             Node::Lookup { index, first, table } => {
@@ -172,11 +172,11 @@ impl<'a, 'b> Writer<'a, 'b> {
         let entries = table.iter().chain(std::iter::repeat(&table[0])).take(length);
         let kept = self.retained.tables.insert_full(entries.flat_map(|entry| entry.to_le_bytes().into_iter().take(width)).collect()).0;
         let start = self.constant(self.retained.tables[kept].as_ptr() as i64);
-        let position = self.builder.ins().iadd_imm(index, first.wrapping_neg());
-        let position = self.builder.ins().band_imm(position, length as i64 - 1);
-        let offset = self.builder.ins().ishl_imm(position, i64::from(width.trailing_zeros()));
+        let position = self.builder.ins().iadd_imm_s(index, first.wrapping_neg());
+        let position = self.builder.ins().band_imm_s(position, length as i64 - 1);
+        let offset = self.builder.ins().ishl_imm_s(position, i64::from(width.trailing_zeros()));
         let address = self.builder.ins().iadd(start, offset);
-        let flags = MemFlags::new().with_notrap().with_readonly().with_can_move().with_endianness(ir::Endianness::Little);
+        let flags = MemFlagsData::new().with_notrap().with_readonly().with_can_move().with_endianness(ir::Endianness::Little);
         match width {
             1 => self.builder.ins().sload8(types::I64, flags, address, 0),
             2 => self.builder.ins().sload16(types::I64, flags, address, 0),
@@ -232,7 +232,7 @@ impl<'a, 'b> Writer<'a, 'b> {
                 let members = runs.iter().flat_map(|run| run.low..=run.high).fold(0, |bits, member| bits | 1 << (member & 63));
                 let members = self.constant(members);
                 let shifted = self.builder.ins().ushr(members, word);
-                let bit = self.builder.ins().band_imm(shifted, 1);
+                let bit = self.builder.ins().band_imm_s(shifted, 1);
                 self.builder.ins().ireduce(types::I8, bit)
             }
             _ if runs.len() > MOST_RUNS && whole.size() <= LONGEST_SET_TABLE => {
@@ -258,10 +258,10 @@ impl<'a, 'b> Writer<'a, 'b> {
             Range { low, high } if low == whole.low => (IntCC::SignedLessThanOrEqual, word, high),
             Range { low, high } if high == whole.high => (IntCC::SignedGreaterThanOrEqual, word, low),
             Range { low, high } => {
-                (IntCC::UnsignedLessThanOrEqual, self.builder.ins().iadd_imm(word, low.wrapping_neg()), high.wrapping_sub(low))
+                (IntCC::UnsignedLessThanOrEqual, self.builder.ins().iadd_imm_s(word, low.wrapping_neg()), high.wrapping_sub(low))
             }
         };
         let relation = if expected { relation } else { ir::condcodes::CondCode::complement(relation) };
-        self.builder.ins().icmp_imm(relation, word, bound)
+        self.builder.ins().icmp_imm_s(relation, word, bound)
     }
 }
