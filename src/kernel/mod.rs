@@ -45,6 +45,8 @@ pub(crate) struct Source<'a> {
     pub(crate) goals: &'a Goals,
     /// Whether dynamic predicates will stay as they are.
     pub(crate) is_database_fixed: bool,
+    /// Whether the search takes every move to cost 1, so that any other must bail.
+    pub(crate) is_unit: bool,
     /// The most work to spend on one function, in steps of some 50 ns.
     pub(crate) budget: usize,
 }

@@ -60,6 +60,7 @@ impl<'a> Derivation<'a> {
         let mut set = RuleSet { bails, rules: Vec::new() };
         for (guard, outputs) in candidates {
             let (cost, is_valid) = match outputs.arguments().get(1) {
+                Some(cost) if self.source.is_unit => self.number(cost, Range::point(1), &[]),
                 Some(cost) => self.number(cost, Range { low: 0, ..INTEGERS }, &[Range { low: 0, high: FINITE }]),
                 None => ((Kind::Integer, self.graph.constant(1)), Condition::TRUE),
             };
