@@ -7,9 +7,9 @@ pub const PANCAKES: usize = 10;
 pub const DISCS: usize = 12;
 /// Sliding tiles on two rows of five.
 pub const SMALL_TILES: [u8; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
-pub const SHUFFLED: [u8; 16] = [0; 16];
+pub const SHUFFLED: [u8; 16] = [10, 11, 14, 2, 7, 12, 9, 6, 15, 0, 13, 1, 5, 8, 3, 4];
 pub const SOLVED: [u8; 16] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0];
-const SHUFFLED_MOVES: usize = 0;
+const SHUFFLED_MOVES: usize = 55;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Puzzle {
