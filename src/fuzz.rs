@@ -5,11 +5,16 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+/// When fuzzers may stop: now, or after `KDSEARCH_FUZZ_SECONDS`.
+pub(crate) fn deadline() -> Instant {
+    let seconds = std::env::var("KDSEARCH_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().expect("whole seconds"));
+    Instant::now() + Duration::from_secs(seconds)
+}
+
 /// Calls `check` on `rounds` mutants of the samples, and then on more until `KDSEARCH_FUZZ_SECONDS` have passed.
 /// `fragments` are pieces that mean something in the format.
 pub(crate) fn mutants(samples: &[&[u8]], fragments: &[&str], rounds: u64, check: impl Fn(&[u8])) {
-    let seconds = std::env::var("KDSEARCH_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().expect("whole seconds"));
-    let deadline = Instant::now() + Duration::from_secs(seconds);
+    let deadline = deadline();
     for seed in (0..).take_while(|&seed| seed < rounds || Instant::now() < deadline) {
         let mut random = Rng::with_seed(seed);
         let mut bytes = samples[random.usize(..samples.len())].to_vec();

@@ -4,11 +4,14 @@ use std::array::from_fn;
 
 use pathfinding::prelude::{astar, bfs, bfs_reach, idastar};
 
-use crate::workloads::{DISCS, PANCAKES, Puzzle, SHUFFLED, SIDE, SMALL_TILES, SOLVED, beside, from_home, jumps, place_of};
+use crate::workloads::{
+    DISCS, PANCAKES, Puzzle, SHUFFLED, SIDE, SMALL_TILES, SOLVED, beside, from_home, jumps, place_of,
+};
 
 pub fn solve(puzzle: Puzzle) -> Option<usize> {
     let costed_slides = |tiles: &[u8; 16]| slides(*tiles, 4).map(|next| (next, 1));
-    let manhattan = |tiles: &[u8; 16]| tiles.iter().enumerate().map(|(place, &tile)| from_home(tile, place)).sum::<usize>();
+    let manhattan =
+        |tiles: &[u8; 16]| tiles.iter().enumerate().map(|(place, &tile)| from_home(tile, place)).sum::<usize>();
     Some(match puzzle {
         Puzzle::Knight => bfs(&0, |&square| jumps(square), |&square| square as usize == SIDE * SIDE - 1)?.len() - 1,
         Puzzle::SmallTiles => bfs_reach(SMALL_TILES, |&tiles| slides(tiles, 5)).count(),

@@ -24,7 +24,9 @@ pub fn solve(puzzle: Puzzle) -> Option<usize> {
         }
     };
     Some(match puzzle {
-        Puzzle::Knight => flood(0, Some((SIDE * SIDE - 1) as u64), dense(SIDE * SIDE), |square| jumps(square as u32).map(u64::from)),
+        Puzzle::Knight => {
+            flood(0, Some((SIDE * SIDE - 1) as u64), dense(SIDE * SIDE), |square| jumps(square as u32).map(u64::from))
+        }
         Puzzle::SmallTiles => flood(nibbles(&SMALL_TILES) | 9 << 40, None, hashed(22), slides),
         Puzzle::Pancakes => flood(nibbles(&from_fn::<u8, PANCAKES, _>(|size| size as u8)), None, hashed(23), flips),
         Puzzle::Hanoi => flood(0, Some(2 * EACH_DISC), dense(1 << (2 * DISCS)), lifts),
@@ -34,7 +36,12 @@ pub fn solve(puzzle: Puzzle) -> Option<usize> {
 }
 
 /// The depth of `goal` or, without one, the number of states.
-fn flood<I: Iterator<Item = u64>>(start: u64, goal: Option<u64>, mut is_new: impl FnMut(u64) -> bool, moves: impl Fn(u64) -> I) -> usize {
+fn flood<I: Iterator<Item = u64>>(
+    start: u64,
+    goal: Option<u64>,
+    mut is_new: impl FnMut(u64) -> bool,
+    moves: impl Fn(u64) -> I,
+) -> usize {
     is_new(start);
     let (mut layer, mut next, mut depth, mut states) = (vec![start], Vec::new(), 0, 0);
     while !layer.is_empty() {
@@ -70,7 +77,8 @@ const EACH_DISC: u64 = ((1 << (2 * DISCS)) - 1) / 3;
 
 fn lifts(pegs: u64) -> impl Iterator<Item = u64> {
     let tops = [!(pegs | pegs >> 1), pegs, pegs >> 1].map(|discs| (discs & EACH_DISC).trailing_zeros());
-    let pairs = [(0, 1), (0, 2), (1, 2)].into_iter().map(move |(left, right)| (left ^ right, tops[left].min(tops[right])));
+    let pairs =
+        [(0, 1), (0, 2), (1, 2)].into_iter().map(move |(left, right)| (left ^ right, tops[left].min(tops[right])));
     pairs.filter(|&(_, disc)| disc < 64).map(move |(change, disc)| pegs ^ (change as u64) << disc)
 }
 
@@ -84,7 +92,11 @@ struct Deepening {
 impl Deepening {
     fn solve() -> Option<usize> {
         let neighbours = from_fn(|place| beside(place, 4, 16).collect());
-        let mut search = Self { tiles: SHUFFLED, neighbours, distance: from_fn(|tile| from_fn(|place| from_home(tile as u8, place))) };
+        let mut search = Self {
+            tiles: SHUFFLED,
+            neighbours,
+            distance: from_fn(|tile| from_fn(|place| from_home(tile as u8, place))),
+        };
         let (blank, estimate) = (place_of(0, &SHUFFLED), (0..16).map(|place| from_home(SHUFFLED[place], place)).sum());
         (estimate..).step_by(2).find(|&bound| search.reaches_goal(blank, blank, estimate, bound))
     }

@@ -35,7 +35,15 @@ pub struct Workload {
 
 pub fn all() -> Vec<Workload> {
     let list = |count: usize| format!("{:?}", (1..=count).collect::<Vec<_>>());
-    let blind = |name, description, puzzle, rules, start, goal, answer| Workload { name, description, puzzle, rules, start, goal, answer };
+    let blind = |name, description, puzzle, rules, start, goal, answer| Workload {
+        name,
+        description,
+        puzzle,
+        rules,
+        start,
+        goal,
+        answer,
+    };
     let fifteen = |name, description, rules, write: fn(&[u8; 16]) -> String| Workload {
         name,
         description,
@@ -45,12 +53,37 @@ pub fn all() -> Vec<Workload> {
         goal: Some(write(&SOLVED)),
         answer: SHUFFLED_MOVES,
     };
-    let (corner, pegs) = ((SIDE * SIDE).to_string(), [format!("[{},[],[]]", list(DISCS)), format!("[[],[],{}]", list(DISCS))]);
+    let (corner, pegs) =
+        ((SIDE * SIDE).to_string(), [format!("[{},[],[]]", list(DISCS)), format!("[[],[],{}]", list(DISCS))]);
     let [first_peg, last_peg] = pegs;
     vec![
-        blind("knight", "2000x2000, corner to corner", Puzzle::Knight, "benches/search/knight.pl", "1".into(), Some(corner), 1334),
-        blind("tiles", "all of 2x5", Puzzle::SmallTiles, "benches/search/tiles.pl", format!("{SMALL_TILES:?}"), None, 1_814_400),
-        blind("pancakes", "all stacks of 10", Puzzle::Pancakes, "rules/pancakes.rules", list(PANCAKES), None, 3_628_800),
+        blind(
+            "knight",
+            "2000x2000, corner to corner",
+            Puzzle::Knight,
+            "benches/search/knight.pl",
+            "1".into(),
+            Some(corner),
+            1334,
+        ),
+        blind(
+            "tiles",
+            "all of 2x5",
+            Puzzle::SmallTiles,
+            "benches/search/tiles.pl",
+            format!("{SMALL_TILES:?}"),
+            None,
+            1_814_400,
+        ),
+        blind(
+            "pancakes",
+            "all stacks of 10",
+            Puzzle::Pancakes,
+            "rules/pancakes.rules",
+            list(PANCAKES),
+            None,
+            3_628_800,
+        ),
         blind("hanoi", "12 discs", Puzzle::Hanoi, "rules/hanoi.rules", first_peg, Some(last_peg), 4095),
         Workload { puzzle: Puzzle::FifteenBestFirst, ..fifteen("astar", "15-puzzle", "rules/puzzle15.rules", as_list) },
         fifteen("ida-list", "15-puzzle as a list", "rules/puzzle15.rules", as_list),
@@ -86,7 +119,10 @@ pub fn place_of(tile: u8, tiles: &[u8]) -> usize {
 /// The places next to `place` on a board of `cells` places and `width` columns.
 pub fn beside(place: usize, width: usize, cells: usize) -> impl Iterator<Item = usize> {
     let (up, left) = (place.checked_sub(width), (!place.is_multiple_of(width)).then(|| place - 1));
-    let (right, down) = (Some(place + 1).filter(|right| !right.is_multiple_of(width)), Some(place + width).filter(|&down| down < cells));
+    let (right, down) = (
+        Some(place + 1).filter(|right| !right.is_multiple_of(width)),
+        Some(place + width).filter(|&down| down < cells),
+    );
     [up, down, left, right].into_iter().flatten()
 }
 
@@ -100,14 +136,19 @@ pub fn from_home(tile: u8, place: usize) -> usize {
 pub fn jumps(square: u32) -> impl Iterator<Item = u32> {
     const JUMPS: [(i32, i32); 8] = [(2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2), (1, -2), (2, -1)];
     let side = SIDE as u32;
-    let landings = JUMPS.into_iter().map(move |(down, across)| ((square / side).wrapping_add_signed(down), (square % side).wrapping_add_signed(across)));
+    let landings = JUMPS.into_iter().map(move |(down, across)| {
+        ((square / side).wrapping_add_signed(down), (square % side).wrapping_add_signed(across))
+    });
     landings.filter(move |&(row, column)| row < side && column < side).map(move |(row, column)| row * side + column)
 }
 
 impl Workload {
     pub fn kdsearch(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kdsearch"));
-        command.args([self.rules, if self.goal.is_some() { "path" } else { "distances" }, &self.start]).args(&self.goal).arg("--json");
+        command
+            .args([self.rules, if self.goal.is_some() { "path" } else { "distances" }, &self.start])
+            .args(&self.goal)
+            .arg("--json");
         if self.puzzle == Puzzle::FifteenDeepening {
             command.args(["--strategy", "ida"]);
         }
@@ -120,7 +161,12 @@ impl Workload {
             Puzzle::FifteenDeepening => "deepen",
             _ => "flood",
         };
-        let goal = format!("consult('{}'), drivers:{search}({}, {})", self.rules, self.start, self.goal.as_deref().unwrap_or("none"));
+        let goal = format!(
+            "consult('{}'), drivers:{search}({}, {})",
+            self.rules,
+            self.start,
+            self.goal.as_deref().unwrap_or("none")
+        );
         let mut command = Command::new("swipl");
         command.args(["-O", "-q", "-g", &goal, "-t", "halt", "benches/search/drivers.pl"]);
         Some(command)

@@ -17,7 +17,8 @@ impl Derivation<'_> {
     /// What `total` comes to after a move that keeps the shape, where that takes less than working it out afresh.
     pub(super) fn estimate_after(&mut self, total: Value, guard: Condition, effect: &Move) -> Option<Value> {
         let graph = &mut self.graph;
-        let mut now: Substitution = graph.pins(guard).into_iter().map(|(field, code)| (field, graph.constant(code))).collect();
+        let mut now: Substitution =
+            graph.pins(guard).into_iter().map(|(field, code)| (field, graph.constant(code))).collect();
         let next_code = |(&field, &code): (&Value, &Value)| {
             let code = graph.substitute(code, &mut now);
             (field, graph.clamp(code, graph.range(field)))
@@ -36,7 +37,8 @@ impl Derivation<'_> {
 
 /// Whether `value` is arithmetic of at most `depth` levels, with no choice and no call.
 fn is_cheap(graph: &Graph, value: Value, depth: usize) -> bool {
-    let are_cheap = |parts: &[Value]| depth > 0 && parts.len() <= 3 && parts.iter().all(|&part| is_cheap(graph, part, depth - 1));
+    let are_cheap =
+        |parts: &[Value]| depth > 0 && parts.len() <= 3 && parts.iter().all(|&part| is_cheap(graph, part, depth - 1));
     match graph.node(value) {
         Node::Constant(_) | Node::Field(_) | Node::Estimate => true,
         Node::Sum(sum) => are_cheap(&sum.terms.iter().map(|term| term.0).collect::<Vec<_>>()),

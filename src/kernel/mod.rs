@@ -87,15 +87,25 @@ impl Trailer {
     }
 
     fn words((kind, cost): (Kind, Value), estimate: Option<Value>) -> [Word; 3] {
-        let flags = u64::from(kind == Kind::Float) * Self::COST_IS_FLOAT + u64::from(estimate.is_some()) * Self::HAS_ESTIMATE;
-        let word = |constant, value: Option<Value>| Word { constant, parts: value.map(|value| (value, 0)).into_iter().collect() };
+        let flags =
+            u64::from(kind == Kind::Float) * Self::COST_IS_FLOAT + u64::from(estimate.is_some()) * Self::HAS_ESTIMATE;
+        let word = |constant, value: Option<Value>| Word {
+            constant,
+            parts: value.map(|value| (value, 0)).into_iter().collect(),
+        };
         [word(flags, None), word(0, Some(cost)), word(0, estimate)]
     }
 }
 
 /// Compiles one function for the states with the tag `tag`. Compiling moves may change [`Layout::assumptions`].
-pub(crate) fn compile(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Obstacle> {
-    let no_room = |error: std::io::Error| Obstacle { place: None, reason: format!("there is no memory for compiling: {error}") };
+pub(crate) fn compile(
+    source: Source<'_>,
+    layout: &mut Layout,
+    tag: usize,
+    purpose: Purpose,
+) -> Result<Function, Obstacle> {
+    let no_room =
+        |error: std::io::Error| Obstacle { place: None, reason: format!("there is no memory for compiling: {error}") };
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, || compile_here(source, layout, tag, purpose)).map_err(no_room)?;
@@ -107,14 +117,23 @@ fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Pu
     let (budget, is_database_fixed) = (source.budget / 2, source.is_database_fixed);
     let bold = Settings { budget, fuel: 64, keeps_places_apart: true, is_database_fixed };
     let modest = Settings { fuel: 8, keeps_places_apart: false, ..bold };
-    attempt(source, layout, tag, purpose, bold).or_else(|obstacle| attempt(source, layout, tag, purpose, modest).map_err(|_| obstacle))
+    attempt(source, layout, tag, purpose, bold)
+        .or_else(|obstacle| attempt(source, layout, tag, purpose, modest).map_err(|_| obstacle))
 }
 
-fn attempt(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose, settings: Settings) -> Result<Function, Obstacle> {
+fn attempt(
+    source: Source<'_>,
+    layout: &mut Layout,
+    tag: usize,
+    purpose: Purpose,
+    settings: Settings,
+) -> Result<Function, Obstacle> {
     let mut derivation = Derivation::new(source, layout, tag, settings);
     let record = |words: Vec<Word>| Record { fits: Condition::TRUE, words };
     let records = match purpose {
-        Purpose::Estimate => with_effects(derivation.estimates()?, |_, estimate| record(Trailer::words(estimate, None).into())),
+        Purpose::Estimate => {
+            with_effects(derivation.estimates()?, |_, estimate| record(Trailer::words(estimate, None).into()))
+        }
         Purpose::GoalTest => with_effects(derivation.goal_test()?, |_, _| record(vec![Word::default()])),
         Purpose::Neighbours | Purpose::Steps | Purpose::InformedSteps => {
             let moves = derivation.moves(layout)?;
@@ -132,7 +151,10 @@ fn attempt(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose
                 }
                 if purpose != Purpose::Neighbours {
                     let total = total.filter(|_| effect.tag == tag && derivation.graph.work < settings.budget);
-                    words.extend(Trailer::words(effect.cost, total.and_then(|total| derivation.estimate_after(total, guard, &effect))));
+                    words.extend(Trailer::words(
+                        effect.cost,
+                        total.and_then(|total| derivation.estimate_after(total, guard, &effect)),
+                    ));
                 }
                 Record { fits: effect.fits, words }
             })
@@ -142,5 +164,8 @@ fn attempt(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose
 }
 
 fn with_effects<Effect>(set: RuleSet<Effect>, mut record: impl FnMut(Condition, Effect) -> Record) -> RuleSet<Record> {
-    RuleSet { bails: set.bails, rules: set.rules.into_iter().map(|(guard, effect)| (guard, record(guard, effect))).collect() }
+    RuleSet {
+        bails: set.bails,
+        rules: set.rules.into_iter().map(|(guard, effect)| (guard, record(guard, effect))).collect(),
+    }
 }

@@ -40,11 +40,16 @@ impl<'a> Derivation<'a> {
     pub(super) fn new(source: Source<'a>, layout: &Layout, tag: usize, settings: Settings) -> Self {
         let (mut graph, (shape, placed)) = (Graph::new(), layout.shape(tag));
         let domains = placed.iter().map(|field| layout.domain(field));
-        let fields: Vec<Value> = domains.clone().enumerate().map(|(slot, domain)| graph.add_node(Node::Field(slot), domain.codes())).collect();
+        let fields: Vec<Value> = domains
+            .clone()
+            .enumerate()
+            .map(|(slot, domain)| graph.add_node(Node::Field(slot), domain.codes()))
+            .collect();
         for slots in &layout.distinct {
             graph.declare_distinct(slots.iter().map(|&slot| fields[slot]).collect());
         }
-        let slots = domains.zip(&fields).map(|(domain, &code)| Symbol::Scalar(domain.decode(code, &mut graph))).collect();
+        let slots =
+            domains.zip(&fields).map(|(domain, &code)| Symbol::Scalar(domain.decode(code, &mut graph))).collect();
         let state = Symbol::assemble(shape, slots, &mut graph);
         Self { graph, fields, source, settings, state }
     }
@@ -128,7 +133,8 @@ impl<'a> Derivation<'a> {
         moves.rules.iter().all(|(guard, effect)| {
             let (pins, mut sources) = (self.graph.pins(*guard), FxHashSet::default());
             slots.iter().map(|&slot| effect.codes[slot]).all(|code| {
-                let pinned = pins.iter().find(|pin| group.contains(&pin.0) && Some(pin.1) == self.graph.as_constant(code));
+                let pinned =
+                    pins.iter().find(|pin| group.contains(&pin.0) && Some(pin.1) == self.graph.as_constant(code));
                 let source = pinned.map_or(code, |pin| pin.0);
                 group.contains(&source) && sources.insert(source)
             })

@@ -19,6 +19,9 @@ pub(crate) struct EngineSpace<'a> {
     goal: Goal,
     heuristic: Option<Prepared>,
     spare_steps: Vec<Step<Ground, Option<Ground>, Number>>,
+    /// While the job may still start again, the expansions left before it does so as compiled code.
+    #[cfg(feature = "native")]
+    pub(super) trial: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +62,8 @@ impl<'a> EngineSpace<'a> {
             heuristic: conventions.heuristic.as_ref().map(|goal| machine.prepare(goal, &[STATE], &[ESTIMATE])),
             goal,
             spare_steps: Vec::new(),
+            #[cfg(feature = "native")]
+            trial: None,
             task,
         }
     }
@@ -199,8 +204,13 @@ impl Space for EngineSpace<'_> {
 
     fn steps(&mut self, state: &Ground, _: Option<Number>, steps: &mut Vec<StepOf<Self>>) -> Result<(), Fault> {
         let first = steps.len();
-        self.all_moves(*state, steps).map_err(|bad| self.bad_move(*state, bad))?;
-        self.unsafe_test.map_or(Ok(()), |test| self.drop_unsafe(test, steps, first))
+        let moved = self.all_moves(*state, steps).map_err(|bad| self.bad_move(*state, bad));
+        let moved = moved.and_then(|()| self.unsafe_test.map_or(Ok(()), |test| self.drop_unsafe(test, steps, first)));
+        #[cfg(feature = "native")]
+        if let Some(trial) = &mut self.trial {
+            return super::native::judge_expansion(moved, trial);
+        }
+        moved
     }
 
     fn neighbours(&mut self, state: &Ground, states: &mut Vec<Ground>) -> Result<(), Fault> {

@@ -14,6 +14,9 @@ pub(crate) enum Fault {
     Invalid(Vec<Diagnostic>),
     /// A watcher could not write.
     Output(io::Error),
+    /// The job is to start again on another tier or layout. It never leaves [`super::tier::run`].
+    #[cfg(feature = "native")]
+    Restart(super::native::Restart),
 }
 
 /// A call that the engine ended.
@@ -49,6 +52,8 @@ impl Fault {
             Self::Invalid(diagnostics) => {
                 diagnostics.iter().map(|diagnostic| diagnostic.render(colour)).collect::<Vec<_>>().join("\n\n")
             }
+            #[cfg(feature = "native")]
+            Self::Restart(restart) => format!("{restart:?}"),
             Self::Output(error) => Diagnostic::error(error.to_string()).render(colour),
         }
     }

@@ -12,6 +12,8 @@ mod fault;
 mod files;
 mod guided;
 mod loading;
+#[cfg(feature = "native")]
+mod native;
 mod path;
 mod route;
 mod suggestion;

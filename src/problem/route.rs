@@ -29,10 +29,11 @@ impl Route {
             return Ok(Self { states: draft.states, actions, cost: draft.cost });
         }
         task.lift_deadline();
-        let mut space = EngineSpace::new(task);
-        let last = space.state(&draft.states[draft.states.len() - 1])?;
-        let route = retrace(&mut space, draft.states, strategy.is_shortest())?;
-        if !space.is_goal(&last)? || (strategy.is_shortest() && route.cost.rank() != draft.cost.rank()) {
+        let route = retrace(&mut EngineSpace::new(task), draft.states, strategy.is_shortest())?;
+        // A goal test with an effect has already run in the engine, and must not run twice.
+        let is_goal = task
+            .without_effects(|space| space.state(&route.states[route.moves()]).and_then(|last| space.is_goal(&last)))?;
+        if is_goal == Some(false) || (strategy.is_shortest() && route.cost.rank() != draft.cost.rank()) {
             return Err(disagreement("the end or the cost of the path".into()));
         }
         Ok(route)

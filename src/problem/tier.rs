@@ -42,11 +42,17 @@ pub(crate) struct TierReport {
 }
 
 pub(crate) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, TierReport), Fault> {
-    if task.tier == Tier::Native {
-        return Err(Diagnostic::error("this build of kdsearch has no native tier").into());
+    match task.tier {
+        #[cfg(feature = "native")]
+        Tier::Auto | Tier::Native => super::native::run(task, job),
+        #[cfg(not(feature = "native"))]
+        Tier::Native => Err(Diagnostic::error("this build of kdsearch has no native tier").into()),
+        _ => Ok((run_in_engine(EngineSpace::new(task), job)?, TierReport::default())),
     }
-    let start = task.start.clone();
-    let mut space = EngineSpace::new(task);
+}
+
+pub(super) fn run_in_engine<J: Job>(mut space: EngineSpace, job: &mut J) -> Result<J::Output, Fault> {
+    let start = space.task().start.clone();
     let start = space.state(&start)?;
-    Ok((job.run(&mut space, start)?, TierReport::default()))
+    job.run(&mut space, start)
 }

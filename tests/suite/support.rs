@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 pub const BINARY: &str = env!("CARGO_BIN_EXE_kdsearch");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The values of `--tier` that must give the same results.
-pub const TIERS: &[&str] = &["engine", "auto"];
+pub const TIERS: &[&str] = if cfg!(feature = "native") { &["engine", "native"] } else { &["engine"] };
 
 /// What a finished process left.
 #[derive(Debug)]

@@ -48,7 +48,9 @@ impl Function {
         let unavailable = |error: &dyn std::fmt::Display| format!("this system does not run generated code: {error}");
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verifies), ("is_pic", "false"), ("unwind_info", "false")] {
+        for (name, value) in
+            [("opt_level", "speed"), ("enable_verifier", verifies), ("is_pic", "false"), ("unwind_info", "false")]
+        {
             flags.set(name, value).map_err(|error| unavailable(&error))?;
         }
         let target = cranelift_native::builder().map_err(|error| unavailable(&error))?;
@@ -74,7 +76,12 @@ impl Function {
 
     /// Appends the function's output for the state `key`, or leaves `output` as it was and says why it bailed.
     #[inline]
-    pub(crate) fn append<const GROUP: usize>(&self, key: &[u64], estimate: i64, output: &mut Vec<[u64; GROUP]>) -> Result<(), &Obstacle> {
+    pub(crate) fn append<const GROUP: usize>(
+        &self,
+        key: &[u64],
+        estimate: i64,
+        output: &mut Vec<[u64; GROUP]>,
+    ) -> Result<(), &Obstacle> {
         assert!(key.len() >= self.key_words);
         output.reserve(self.most_words.div_ceil(GROUP));
         // SAFETY: the code reads `key_words` of the key, writes at most `most_words` into the room just reserved, and

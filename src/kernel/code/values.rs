@@ -46,9 +46,17 @@ extern "C" fn apply(operator: &Operator, left: i64, right: i64) -> i64 {
 }
 
 impl<'a, 'b> Writer<'a, 'b> {
-    pub(super) fn new(builder: &'a mut FunctionBuilder<'b>, graph: &'a Graph, fields: &'a [Field], key: ir::Value, estimate: ir::Value) -> Self {
+    pub(super) fn new(
+        builder: &'a mut FunctionBuilder<'b>,
+        graph: &'a Graph,
+        fields: &'a [Field],
+        key: ir::Value,
+        estimate: ir::Value,
+    ) -> Self {
         let word_count = fields.last().map_or(0, |field| field.word as i32 + 1);
-        let key_words = (0..word_count).map(|word| builder.ins().load(types::I64, MemFlagsData::trusted(), key, 8 * word)).collect();
+        let key_words = (0..word_count)
+            .map(|word| builder.ins().load(types::I64, MemFlagsData::trusted(), key, 8 * word))
+            .collect();
         Self { builder, graph, fields, key_words, estimate, known: IndexMap::default(), retained: Retained::default() }
     }
 
@@ -76,7 +84,8 @@ impl<'a, 'b> Writer<'a, 'b> {
                 Node::Constant(code) => constant |= (code as u64) << shift,
                 Node::Field(slot) => {
                     let field = self.fields[slot];
-                    *copies.entry((field.word, i64::from(shift) - i64::from(field.shift))).or_default() |= ((1 << field.bits) - 1) << shift;
+                    *copies.entry((field.word, i64::from(shift) - i64::from(field.shift))).or_default() |=
+                        ((1 << field.bits) - 1) << shift;
                 }
                 _ => {
                     let value = self.value(value);
@@ -109,7 +118,11 @@ impl<'a, 'b> Writer<'a, 'b> {
                 for &(term, factor) in &sum.terms {
                     let term = self.value(term);
                     let scaled = self.builder.ins().imul_imm_s(term, factor.wrapping_abs());
-                    total = if factor < 0 { self.builder.ins().isub(total, scaled) } else { self.builder.ins().iadd(total, scaled) };
+                    total = if factor < 0 {
+                        self.builder.ins().isub(total, scaled)
+                    } else {
+                        self.builder.ins().iadd(total, scaled)
+                    };
                 }
                 self.builder.ins().iadd_imm_s(total, sum.offset)
             }
@@ -139,7 +152,8 @@ impl<'a, 'b> Writer<'a, 'b> {
                     right = builder.ins().select(right, right, one);
                 }
                 let is_unsigned = left_range.low >= 0 && right_range.low >= 0;
-                let quotient = if is_unsigned { builder.ins().udiv(left, right) } else { builder.ins().sdiv(left, right) };
+                let quotient =
+                    if is_unsigned { builder.ins().udiv(left, right) } else { builder.ins().sdiv(left, right) };
                 let multiple = builder.ins().imul(quotient, right);
                 if *operator == Operator::Quotient { quotient } else { builder.ins().isub(left, multiple) }
             }
@@ -170,13 +184,18 @@ impl<'a, 'b> Writer<'a, 'b> {
         let fits = |width: &usize| table.iter().all(|&entry| entry << (64 - 8 * width) >> (64 - 8 * width) == entry);
         let (width, length) = ([1, 2, 4].into_iter().find(fits).unwrap_or(8), table.len().next_power_of_two());
         let entries = table.iter().chain(std::iter::repeat(&table[0])).take(length);
-        let kept = self.retained.tables.insert_full(entries.flat_map(|entry| entry.to_le_bytes().into_iter().take(width)).collect()).0;
+        let kept = self
+            .retained
+            .tables
+            .insert_full(entries.flat_map(|entry| entry.to_le_bytes().into_iter().take(width)).collect())
+            .0;
         let start = self.constant(self.retained.tables[kept].as_ptr() as i64);
         let position = self.builder.ins().iadd_imm_s(index, first.wrapping_neg());
         let position = self.builder.ins().band_imm_s(position, length as i64 - 1);
         let offset = self.builder.ins().ishl_imm_s(position, i64::from(width.trailing_zeros()));
         let address = self.builder.ins().iadd(start, offset);
-        let flags = MemFlagsData::new().with_notrap().with_readonly().with_can_move().with_endianness(ir::Endianness::Little);
+        let flags =
+            MemFlagsData::new().with_notrap().with_readonly().with_can_move().with_endianness(ir::Endianness::Little);
         match width {
             1 => self.builder.ins().sload8(types::I64, flags, address, 0),
             2 => self.builder.ins().sload16(types::I64, flags, address, 0),
@@ -229,7 +248,8 @@ impl<'a, 'b> Writer<'a, 'b> {
                 self.is_within(word, whole, Range { low: first.high + 1, high: last.low - 1 }, false)
             }
             _ if whole.size() <= 64 => {
-                let members = runs.iter().flat_map(|run| run.low..=run.high).fold(0, |bits, member| bits | 1 << (member & 63));
+                let members =
+                    runs.iter().flat_map(|run| run.low..=run.high).fold(0, |bits, member| bits | 1 << (member & 63));
                 let members = self.constant(members);
                 let shifted = self.builder.ins().ushr(members, word);
                 let bit = self.builder.ins().band_imm_s(shifted, 1);
@@ -237,7 +257,8 @@ impl<'a, 'b> Writer<'a, 'b> {
             }
             _ if runs.len() > MOST_RUNS && whole.size() <= LONGEST_SET_TABLE => {
                 let mut table = vec![0; whole.size() as usize];
-                runs.iter().for_each(|run| table[(run.low - whole.low) as usize..=(run.high - whole.low) as usize].fill(1));
+                runs.iter()
+                    .for_each(|run| table[(run.low - whole.low) as usize..=(run.high - whole.low) as usize].fill(1));
                 let entry = self.lookup(word, whole.low, &table);
                 self.builder.ins().ireduce(types::I8, entry)
             }
@@ -257,9 +278,11 @@ impl<'a, 'b> Writer<'a, 'b> {
             Range { low, high } if low == high => (IntCC::Equal, word, low),
             Range { low, high } if low == whole.low => (IntCC::SignedLessThanOrEqual, word, high),
             Range { low, high } if high == whole.high => (IntCC::SignedGreaterThanOrEqual, word, low),
-            Range { low, high } => {
-                (IntCC::UnsignedLessThanOrEqual, self.builder.ins().iadd_imm_s(word, low.wrapping_neg()), high.wrapping_sub(low))
-            }
+            Range { low, high } => (
+                IntCC::UnsignedLessThanOrEqual,
+                self.builder.ins().iadd_imm_s(word, low.wrapping_neg()),
+                high.wrapping_sub(low),
+            ),
         };
         let relation = if expected { relation } else { ir::condcodes::CondCode::complement(relation) };
         self.builder.ins().icmp_imm_s(relation, word, bound)

@@ -47,7 +47,8 @@ impl Graph {
     /// The runs of a test's subject, each with where it leads.
     pub(in crate::kernel) fn runs(&self, test: &Test) -> Vec<(Range, Condition)> {
         let mut low = self.range(test.subject).low;
-        let run = |&(high, child): &(i64, _)| (Range { low: std::mem::replace(&mut low, high.wrapping_add(1)), high }, child);
+        let run =
+            |&(high, child): &(i64, _)| (Range { low: std::mem::replace(&mut low, high.wrapping_add(1)), high }, child);
         test.edges.iter().map(run).collect()
     }
 
@@ -79,10 +80,15 @@ impl Graph {
                 let [then, otherwise] = [then, otherwise].map(|word| truth(column[(word - first) as usize]));
                 return self.either(condition, then, otherwise);
             }
-            return self.branch(base, column.into_iter().enumerate().map(|(at, word)| (first + at as i64, truth(word))));
+            return self
+                .branch(base, column.into_iter().enumerate().map(|(at, word)| (first + at as i64, truth(word))));
         }
         if let Some((condition, then, otherwise)) = self.as_choice(value) {
-            return self.either(condition, Condition(range.holds(then).into()), Condition(range.holds(otherwise).into()));
+            return self.either(
+                condition,
+                Condition(range.holds(then).into()),
+                Condition(range.holds(otherwise).into()),
+            );
         }
         let (core, factor, offset) = self.split(value);
         if core != value {
@@ -178,7 +184,9 @@ impl Graph {
     }
 
     fn apply(&mut self, connective: Connective, left: Condition, right: Condition) -> Option<Condition> {
-        if let Some(result) = shortcut(connective, left, right).or_else(|| self.results.get(&(connective, left, right)).copied()) {
+        if let Some(result) =
+            shortcut(connective, left, right).or_else(|| self.results.get(&(connective, left, right)).copied())
+        {
             return Some(result);
         }
         self.allowance = self.allowance.checked_sub(1)?;

@@ -59,7 +59,8 @@ impl Range {
 
     /// The least range that holds `words`; where one is too large for a word, the computation wraps to any.
     pub(super) fn around(words: impl IntoIterator<Item = i128>) -> Self {
-        let (low, high) = words.into_iter().fold((i128::MAX, i128::MIN), |(low, high), word| (low.min(word), high.max(word)));
+        let (low, high) =
+            words.into_iter().fold((i128::MAX, i128::MIN), |(low, high), word| (low.min(word), high.max(word)));
         match (i64::try_from(low), i64::try_from(high)) {
             (Ok(low), Ok(high)) => Self { low, high },
             _ => Self::ALL,
@@ -102,7 +103,11 @@ pub(super) enum Node {
     Sum(Sum),
     Operation(Operator, Value, Value),
     /// `table[index - first]`.
-    Lookup { index: Value, first: i64, table: Arc<[i64]> },
+    Lookup {
+        index: Value,
+        first: i64,
+        table: Arc<[i64]>,
+    },
     Select(Condition, Value, Value),
 }
 

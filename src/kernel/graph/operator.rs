@@ -68,8 +68,16 @@ pub(in crate::kernel) enum Operator {
     ShiftLeft,
     ShiftRight,
     /// The shared arithmetic, or [`Operator::FAILED`] where it raises or gives the other kind.
-    Unary { function: Unary, operand: Kind, result: Kind },
-    Binary { function: Binary, operands: [Kind; 2], result: Kind },
+    Unary {
+        function: Unary,
+        operand: Kind,
+        result: Kind,
+    },
+    Binary {
+        function: Binary,
+        operands: [Kind; 2],
+        result: Kind,
+    },
     /// -1, 0 or 1, or [`Operator::FAILED`] for NaN.
     Compare([Kind; 2]),
     /// The entry for the left word, or else the right word.
@@ -112,7 +120,8 @@ impl Operator {
 
     pub(in crate::kernel) fn range(&self, left: Range, right: Range) -> Range {
         let corners = |operation: fn(i128, i128) -> i128| {
-            let pairs = [(left.low, right.low), (left.low, right.high), (left.high, right.low), (left.high, right.high)];
+            let pairs =
+                [(left.low, right.low), (left.low, right.high), (left.high, right.low), (left.high, right.high)];
             Range::around(pairs.map(|(left, right)| operation(left.into(), right.into())))
         };
         let is_shift = right.within(Range { low: 0, high: 63 });

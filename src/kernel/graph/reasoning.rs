@@ -100,7 +100,8 @@ impl Graph {
             return None;
         }
         let (lefts, rights) = (self.pins(left), self.pins(right));
-        let is_elsewhere = |&(field, code): &Pin| rights.iter().any(|other| other.1 == code && self.are_distinct(field, other.0));
+        let is_elsewhere =
+            |&(field, code): &Pin| rights.iter().any(|other| other.1 == code && self.are_distinct(field, other.0));
         lefts.into_iter().find(is_elsewhere).map(|(field, code)| (self.knowledge.group_of[&field], code))
     }
 

@@ -38,13 +38,16 @@ impl Graph {
     /// Terms that are functions of the same small value become one table.
     pub(in crate::kernel) fn sum(&mut self, terms: impl IntoIterator<Item = (Value, i64)>, mut offset: i64) -> Value {
         let mut by_base = BTreeMap::<Value, Vec<(Value, i64)>>::new();
-        for ((value, factor), base) in self.flatten(terms, &mut offset).into_iter().map(|term| (term, self.base(term.0))) {
+        for ((value, factor), base) in
+            self.flatten(terms, &mut offset).into_iter().map(|term| (term, self.base(term.0)))
+        {
             by_base.entry(base.unwrap_or(value)).or_default().push((value, factor));
         }
         let alone = by_base.len() == 1;
         let mut terms = Vec::new();
         for (base, group) in by_base {
-            let is_plain = matches!(group[..], [(value, factor)] if value == base || (factor == 1 && (!alone || offset == 0)));
+            let is_plain =
+                matches!(group[..], [(value, factor)] if value == base || (factor == 1 && (!alone || offset == 0)));
             if is_plain {
                 terms.extend(group);
                 continue;
@@ -99,7 +102,11 @@ impl Graph {
             term.1 = term.1.wrapping_div(factor);
         }
         let core = self.plain_sum(Sum { terms, offset: 0 });
-        if [value, core].iter().any(|&part| self.range(part) == Range::ALL) { (value, 1, 0) } else { (core, factor, offset) }
+        if [value, core].iter().any(|&part| self.range(part) == Range::ALL) {
+            (value, 1, 0)
+        } else {
+            (core, factor, offset)
+        }
     }
 
     /// A choice between two running totals as their common part plus a choice, which keeps an accumulator linear.

@@ -91,7 +91,12 @@ impl Graph {
         Some((shared, columns))
     }
 
-    pub(super) fn tabulate_pair(&mut self, left: Value, right: Value, function: impl Fn(i64, i64) -> i64) -> Option<Value> {
+    pub(super) fn tabulate_pair(
+        &mut self,
+        left: Value,
+        right: Value,
+        function: impl Fn(i64, i64) -> i64,
+    ) -> Option<Value> {
         let (base, [lefts, rights]) = self.columns([left, right])?;
         let table: Vec<i64> = lefts.into_iter().zip(rights).map(|(left, right)| function(left, right)).collect();
         Some(match base {

@@ -33,7 +33,11 @@ impl Domain {
     }
 
     pub(super) fn word(&self, code: i64) -> i64 {
-        if code < self.integer_count { self.first_integer + code } else { self.atoms[(code - self.integer_count) as usize] }
+        if code < self.integer_count {
+            self.first_integer + code
+        } else {
+            self.atoms[(code - self.integer_count) as usize]
+        }
     }
 
     pub(in crate::kernel) fn decode(&self, code: Value, graph: &mut Graph) -> Value {

@@ -61,7 +61,9 @@ impl Seen {
         if self.atoms != early.atoms && (takes_any_atom || atoms.len() > FEW_ATOMS) {
             atoms = (0..Atom::count()).map(Atom::from_index).filter(|&atom| atom != Atom::NIL).map(atom_word).collect();
         }
-        let Some(Range { mut low, mut high }) = self.integers else { return Domain { first_integer: 0, integer_count: 0, atoms } };
+        let Some(Range { mut low, mut high }) = self.integers else {
+            return Domain { first_integer: 0, integer_count: 0, atoms };
+        };
         if self.integers != early.integers {
             let size = (Range { low, high }.size() << headroom).next_power_of_two().min(INTEGERS.size()) as i64;
             let spare = size - (high - low + 1);
@@ -104,9 +106,11 @@ impl Samples {
         let units = if is_open { slot_classes.clone() } else { vec![(0..slot_classes.first()?.len()).collect()] };
         let unit_count = if is_open { classes.0.len() } else { units[0].len() };
         let (unit_domains, seen) = self.observe(&units, unit_count);
-        let slots: Vec<Vec<usize>> = units.iter().map(|units| units.iter().filter_map(|&unit| unit_domains[unit]).collect()).collect();
+        let slots: Vec<Vec<usize>> =
+            units.iter().map(|units| units.iter().filter_map(|&unit| unit_domains[unit]).collect()).collect();
 
-        let domains = |headroom| seen.iter().map(|(early, all)| all.domain(early, headroom, self.misses > 1)).collect::<Vec<_>>();
+        let domains =
+            |headroom| seen.iter().map(|(early, all)| all.domain(early, headroom, self.misses > 1)).collect::<Vec<_>>();
         let words = |domains: &[Domain], tag_bits| {
             let widest = slots.iter().map(|slots| place_fields(slots, domains, tag_bits).1).max();
             widest.unwrap_or(1).next_power_of_two()
@@ -114,13 +118,24 @@ impl Samples {
         let tag_choices = if is_open { &TAG_BITS[..] } else { &[0] };
         let (least_headroom, least_tag) = (2 * self.misses.min(16), tag_choices[tag_choices.len() - 1]);
         let needed = words(&domains(least_headroom), least_tag);
-        let domains = (least_headroom..=least_headroom + 3).rev().map(domains).find(|domains| words(domains, least_tag) <= needed)?;
+        let domains = (least_headroom..=least_headroom + 3)
+            .rev()
+            .map(domains)
+            .find(|domains| words(domains, least_tag) <= needed)?;
         let tag_bits = tag_choices.iter().copied().find(|&bits| words(&domains, bits) <= needed)?;
 
         let (fields, first_words) = place_fields(slots.first()?, &domains, tag_bits);
         let distinct = if is_open { Vec::new() } else { self.distinct(&slots[0], &slot_classes[0], &classes) };
         let shapes = [(self.shapes[0].clone(), fields)].into_iter().collect();
-        let layout = Layout { domains, classes, class_domains: unit_domains, shapes, tag_bits, words: needed.min(WIDEST), distinct };
+        let layout = Layout {
+            domains,
+            classes,
+            class_domains: unit_domains,
+            shapes,
+            tag_bits,
+            words: needed.min(WIDEST),
+            distinct,
+        };
         (first_words <= WIDEST).then_some(layout)
     }
 
@@ -134,7 +149,9 @@ impl Samples {
             }
         }
         let mut sets: Vec<(Vec<usize>, Seen, Seen)> = Vec::new();
-        for (unit, (early, all)) in early.into_iter().zip(all).enumerate().filter(|(_, (_, all))| *all != Seen::default()) {
+        for (unit, (early, all)) in
+            early.into_iter().zip(all).enumerate().filter(|(_, (_, all))| *all != Seen::default())
+        {
             let mut set = (vec![unit], early, all);
             while let Some(position) = sets.iter().position(|other| other.2.resembles(&set.2)) {
                 let (members, early, all) = sets.remove(position);
@@ -154,7 +171,8 @@ impl Samples {
         for (slot, (&domain, &class)) in domains.iter().zip(slot_classes).enumerate() {
             siblings.entry((domain, classes.0[class].0)).or_default().push(slot);
         }
-        let always_differ = |slots: &Vec<usize>| slots.len() > 2 && self.states.iter().all(|(_, words)| are_distinct(slots, words));
+        let always_differ =
+            |slots: &Vec<usize>| slots.len() > 2 && self.states.iter().all(|(_, words)| are_distinct(slots, words));
         siblings.into_values().filter(always_differ).collect()
     }
 }

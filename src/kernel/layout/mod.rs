@@ -140,7 +140,8 @@ impl Layout {
             return None;
         }
         let classes = self.classes.of_slots(&shape);
-        let domains: Vec<usize> = classes.into_iter().map(|class| *self.class_domains.get(class)?).collect::<Option<_>>()?;
+        let domains: Vec<usize> =
+            classes.into_iter().map(|class| *self.class_domains.get(class)?).collect::<Option<_>>()?;
         let (fields, words) = place_fields(&domains, &self.domains, self.tag_bits);
         (words <= self.words).then(|| self.shapes.insert_full(shape, fields).0)
     }

@@ -22,7 +22,10 @@ struct Traps {
 
 impl Traps {
     fn new() -> Self {
-        Self { guard: Condition::FALSE, reason: "this arithmetic fails, or leaves the range of 62 bits that compiled code works in".into() }
+        Self {
+            guard: Condition::FALSE,
+            reason: "this arithmetic fails, or leaves the range of 62 bits that compiled code works in".into(),
+        }
     }
 
     fn into_answers(self, call: &Call) -> Vec<Answer> {
@@ -55,13 +58,14 @@ impl Unfolder<'_> {
     pub(super) fn compare_numbers(&mut self, call: &Call, test: &str, left: &Symbol, right: &Symbol) -> Answers {
         let (mut traps, mut holds) = (Traps::new(), Condition::FALSE);
         for [left, right] in self.evaluate_pair(left, right, call.guard, &mut traps) {
-            let mut condition = if left.kind == Kind::Integer && right.kind == Kind::Integer && signs(test) == Range::point(0) {
-                self.graph.equal(left.value, right.value)
-            } else {
-                let (difference, is_ordered) = self.difference(left, right);
-                self.require(right.guard, is_ordered, &mut traps);
-                self.graph.inside(difference, signs(test))
-            };
+            let mut condition =
+                if left.kind == Kind::Integer && right.kind == Kind::Integer && signs(test) == Range::point(0) {
+                    self.graph.equal(left.value, right.value)
+                } else {
+                    let (difference, is_ordered) = self.difference(left, right);
+                    self.require(right.guard, is_ordered, &mut traps);
+                    self.graph.inside(difference, signs(test))
+                };
             if test == "=\\=" {
                 condition = self.graph.not(condition);
             }
@@ -89,7 +93,13 @@ impl Unfolder<'_> {
         lacking != guard
     }
 
-    fn evaluate_pair(&mut self, left: &Symbol, right: &Symbol, guard: Condition, traps: &mut Traps) -> Vec<[Amount; 2]> {
+    fn evaluate_pair(
+        &mut self,
+        left: &Symbol,
+        right: &Symbol,
+        guard: Condition,
+        traps: &mut Traps,
+    ) -> Vec<[Amount; 2]> {
         let mut pairs = Vec::new();
         for left in self.evaluate(left, guard, traps) {
             pairs.extend(self.evaluate(right, left.guard, traps).into_iter().map(|right| [left, right]));
@@ -105,7 +115,9 @@ impl Unfolder<'_> {
             _ if self.graph.work > self.settings.budget => {
                 self.require(guard, Condition::FALSE, traps);
             }
-            (_, Some((name, []))) if let Ok(number) = arithmetic::apply(name, &[]) => amounts.extend(self.known(number, guard, traps)),
+            (_, Some((name, []))) if let Ok(number) = arithmetic::apply(name, &[]) => {
+                amounts.extend(self.known(number, guard, traps))
+            }
             (_, Some((name, [operand]))) if Unary::named(name).is_some() => {
                 for operand in self.evaluate(operand, guard, traps) {
                     amounts.extend(self.apply(name, &[operand], traps));
@@ -148,7 +160,9 @@ impl Unfolder<'_> {
     fn apply(&mut self, name: Atom, operands: &[Amount], traps: &mut Traps) -> Vec<Amount> {
         let (first, last) = (operands[0], operands[operands.len() - 1]);
         let constant = |amount: &Amount| Some(amount.kind.read(self.graph.as_constant(amount.value)?));
-        if let Some(Ok(number)) = operands.iter().map(constant).collect::<Option<Vec<_>>>().map(|all| arithmetic::apply(name, &all)) {
+        if let Some(Ok(number)) =
+            operands.iter().map(constant).collect::<Option<Vec<_>>>().map(|all| arithmetic::apply(name, &all))
+        {
             return self.known(number, last.guard, traps).into_iter().collect();
         }
         if operands.iter().all(|operand| operand.kind == Kind::Integer)
@@ -171,7 +185,11 @@ impl Unfolder<'_> {
             };
             let guard = self.graph.assume(rest, gives_result);
             if guard != Condition::FALSE {
-                amounts.push(Amount { guard: if kinds.last() == Some(&result) { rest } else { guard }, kind: result, value });
+                amounts.push(Amount {
+                    guard: if kinds.last() == Some(&result) { rest } else { guard },
+                    kind: result,
+                    value,
+                });
             }
             rest = self.graph.deny(rest, gives_result);
         }

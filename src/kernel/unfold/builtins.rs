@@ -1,5 +1,6 @@
 //! Built-ins that test, take apart and build terms.
 
+use super::collect::FOLD;
 use super::symbol::{LARGEST, Symbol};
 use super::unify::identical;
 use super::{Answers, Call, Unfolder};
@@ -28,23 +29,33 @@ impl Unfolder<'_> {
             (test @ ("<" | ">" | "=<" | ">=" | "=:=" | "=\\="), [left, right]) => {
                 return self.compare_numbers(call, test, left, right);
             }
-            (test @ ("@<" | "@>" | "@=<" | "@>="), [left, right]) => return self.test_order(call, &test[1..], left, right),
+            (test @ ("@<" | "@>" | "@=<" | "@>="), [left, right]) => {
+                return self.test_order(call, &test[1..], left, right);
+            }
             ("compare", [order, left, right]) => return self.compare_terms(call, order, left, right),
             ("between", [low, high, count]) => return self.between(call, low, high, count),
             ("length", [list, length]) => return self.length(call, list, length),
             ("functor", [term, name, arity]) => return self.functor(call, term, name, arity),
-            ("arg", [position, Symbol::Compound(term), argument]) => return self.argument(call, position, &term.arguments, argument),
+            ("arg", [position, Symbol::Compound(term), argument]) => {
+                return self.argument(call, position, &term.arguments, argument);
+            }
             ("=..", [term, list]) => return self.univ(call, term, list),
             ("copy_term", [term, copy]) => {
                 let renamed = self.renamed(term);
                 return self.unify(call, copy, &renamed);
             }
             ("term_variables", [term, list]) if list.is_nil() || matches!(list, Symbol::Variable(_)) => {
-                return self.unify(call, list, &Symbol::list(term.variables().into_iter().map(Symbol::Variable), Symbol::NIL));
+                return self.unify(
+                    call,
+                    list,
+                    &Symbol::list(term.variables().into_iter().map(Symbol::Variable), Symbol::NIL),
+                );
             }
             ("findall", [item, goal, list]) => return self.find_all(call, item, goal, list),
-            ("$fold", [summary, item, goal, result]) => return self.fold(call, summary, item, goal, result),
-            ("throw", [_]) => return call.bail("this goal raises an error, or is used in a way that only the engine handles"),
+            (FOLD, [summary, item, goal, result]) => return self.fold(call, summary, item, goal, result),
+            ("throw", [_]) => {
+                return call.bail("this goal raises an error, or is used in a way that only the engine handles");
+            }
             (test, [term]) if let Some(condition) = self.type_test(test, term) => condition,
             _ => return self.delegate(call, name),
         };
@@ -59,8 +70,6 @@ impl Unfolder<'_> {
                 let integer = self.graph.inside(*value, INTEGERS);
                 (integer, self.graph.not(integer))
             }
-            // Whether `[]` is an atom is for the engine to say.
-            _ if term.is_nil() && matches!(test, "atom" | "callable") => return None,
             _ => (truth(matches!(term, Symbol::Fixed(Term::Integer(_)))), Condition::FALSE),
         };
         let float = truth(matches!(term, Symbol::Float(_)));
@@ -83,10 +92,12 @@ impl Unfolder<'_> {
 
     fn between(&mut self, call: &Call, low: &Symbol, high: &Symbol, count: &Symbol) -> Answers {
         const NOT_INTEGERS: &str = "between/3 is given something other than integers";
-        let is_endless = high.as_callable(self.graph).is_some_and(|(name, _)| matches!(name.name(), "inf" | "infinite"));
+        let is_endless =
+            high.as_callable(self.graph).is_some_and(|(name, _)| matches!(name.name(), "inf" | "infinite"));
         let high = if is_endless { self.integer(INTEGERS.high) } else { high.clone() };
         let (mut values, mut valid) = (Vec::new(), Condition::TRUE);
-        for operand in [low, &high].into_iter().chain(Some(count).filter(|count| !matches!(count, Symbol::Variable(_)))) {
+        for operand in [low, &high].into_iter().chain(Some(count).filter(|count| !matches!(count, Symbol::Variable(_))))
+        {
             let Symbol::Scalar(value) = operand else { return call.bail(NOT_INTEGERS) };
             let (value, fits) = self.graph.confine(*value, INTEGERS);
             valid = self.graph.and(valid, fits);
@@ -103,7 +114,8 @@ impl Unfolder<'_> {
             return Ok(answers);
         }
         let span = self.graph.subtract(values[1], values[0]);
-        let most = if self.graph.as_constant(span).is_some() && !is_endless { LONGEST_COUNT } else { LONGEST_OPEN_COUNT };
+        let most =
+            if self.graph.as_constant(span).is_some() && !is_endless { LONGEST_COUNT } else { LONGEST_OPEN_COUNT };
         for step in 0..=most {
             let reaches = self.graph.inside(span, Range::from(step));
             let guard = self.graph.assume(call.guard, reaches);
@@ -132,7 +144,8 @@ impl Unfolder<'_> {
             _ => Condition::FALSE,
         };
         if tail.is_nil() {
-            let mut answers = call.bail_if(self.graph.deny(call.guard, is_count), "length/2 is given a length that is no count");
+            let mut answers =
+                call.bail_if(self.graph.deny(call.guard, is_count), "length/2 is given a length that is no count");
             let found = self.integer(items.len() as i64);
             answers.extend(self.unify(call, length, &found)?);
             return Ok(answers);
@@ -180,7 +193,9 @@ impl Unfolder<'_> {
     fn univ(&mut self, call: &Call, term: &Symbol, list: &Symbol) -> Answers {
         let (items, tail) = list.split_list();
         match (self.parts(term), items.split_first()) {
-            (Some((name, arguments)), _) if !list.is_nil() && (tail.is_nil() || matches!(tail, Symbol::Variable(_))) => {
+            (Some((name, arguments)), _)
+                if !list.is_nil() && (tail.is_nil() || matches!(tail, Symbol::Variable(_))) =>
+            {
                 self.unify(call, list, &Symbol::list([name].iter().chain(arguments).cloned(), Symbol::NIL))
             }
             (None, Some((name, arguments))) if tail.is_nil() => {
@@ -196,7 +211,8 @@ impl Unfolder<'_> {
             Symbol::Variable(_) => Condition::TRUE,
             _ => Condition::FALSE,
         };
-        let mut answers = call.bail_if(self.graph.deny(call.guard, is_position), "arg/3 is given a position that is no count");
+        let mut answers =
+            call.bail_if(self.graph.deny(call.guard, is_position), "arg/3 is given a position that is no count");
         let sought = Symbol::tuple(vec![position.clone(), argument.clone()]);
         for (number, found) in (1..).zip(arguments) {
             let found = Symbol::tuple(vec![self.integer(number), found.clone()]);

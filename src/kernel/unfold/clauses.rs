@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use super::collect::FOLD;
 use super::symbol::Symbol;
 use super::thread::{Thread, branches};
 use super::unify::Bindings;
@@ -15,10 +16,16 @@ use crate::term::{Atom, Term};
 /// This many ground facts in a row are looked up as a table.
 const TABLE_ROWS: usize = 24;
 
+/// Reading a clause back from the engine and indexing it, in steps of unfolding.
+const WORK_PER_CLAUSE: usize = 20;
+
 /// Built-ins restated as clauses, for unknown values.
 static PRELUDE: LazyLock<Vec<Term>> = LazyLock::new(|| {
-    let (mut reader, operators) = (Reader::new(Source::new("prelude", include_str!("prelude.pl"))), Operators::default());
-    std::iter::from_fn(|| reader.next_clause(&operators)).map(|clause| clause.expect("the prelude is valid").term).collect()
+    let (mut reader, operators) =
+        (Reader::new(Source::new("prelude", include_str!("prelude.pl"))), Operators::default());
+    std::iter::from_fn(|| reader.next_clause(&operators))
+        .map(|clause| clause.expect("the prelude is valid").term)
+        .collect()
 });
 
 #[derive(Clone)]
@@ -88,12 +95,18 @@ impl Unfolder<'_> {
     fn activate(&mut self, call: &Call, name: Atom, scope: Scope, parts: &[Part]) -> Answers {
         let arguments = call.goal.arguments();
         let input_sizes = arguments.iter().filter(|argument| argument.is_ground()).map(Symbol::size);
-        let mut activation = Activation { name, arity: arguments.len(), guard: call.guard, input_size: input_sizes.sum(), guesses: 0 };
+        let mut activation =
+            Activation { name, arity: arguments.len(), guard: call.guard, input_size: input_sizes.sum(), guesses: 0 };
         if let Some(outer) = self.activation(name, arguments.len()) {
-            activation.guesses = outer.guesses + usize::from(outer.guard != call.guard && activation.input_size >= outer.input_size);
+            activation.guesses =
+                outer.guesses + usize::from(outer.guard != call.guard && activation.input_size >= outer.input_size);
         }
         if activation.guesses > self.settings.fuel {
-            return call.bail(format!("{}/{} recurses further than compiled code follows it", name.name(), arguments.len()));
+            return call.bail(format!(
+                "{}/{} recurses further than compiled code follows it",
+                name.name(),
+                arguments.len()
+            ));
         }
         self.active.push(activation);
         let mut threads = Vec::new();
@@ -134,27 +147,38 @@ impl Unfolder<'_> {
         if let Some(callee) = self.procedures.get(&key) {
             return callee.clone();
         }
-        let callee = self.load(scope, name, arity).unwrap_or(Callee::Refused("has a clause that is too large to compile"));
+        let callee =
+            self.load(scope, name, arity).unwrap_or(Callee::Refused("has a clause that is too large to compile"));
         self.procedures.insert(key, callee.clone());
         callee
     }
 
     fn load(&mut self, scope: Scope, name: Atom, arity: usize) -> Option<Callee> {
-        let definition = match self.program.resolve(scope, name, arity) {
+        let resolved = self.program.resolve(scope, name, arity);
+        if !matches!(&resolved, Resolved::Predicate(definition) if definition.scope() == Scope::User)
+            && let restated @ Callee::Clauses(..) = self.load_prelude(name, arity)?
+        {
+            return Some(restated);
+        }
+        let definition = match resolved {
             Resolved::Predicate(definition) => definition,
-            Resolved::Unknown if !name.name().starts_with('$') => return Some(Callee::Refused("is not defined")),
-            Resolved::Unknown | Resolved::Builtin => return self.load_prelude(name, arity),
+            Resolved::Unknown if name.name() != FOLD => return Some(Callee::Refused("is not defined")),
+            Resolved::Unknown | Resolved::Builtin => return Some(Callee::Builtin),
         };
         if definition.is_dynamic() && !self.settings.is_database_fixed {
             return Some(Callee::Refused("is dynamic, and the rules change the database as they run"));
         }
-        self.graph.work += definition.clause_count();
+        self.graph.work += definition.clause_count() * WORK_PER_CLAUSE;
         if self.graph.work > self.settings.budget {
             return Some(Callee::Refused("has so many clauses that looking them up is quicker than compiling them"));
         }
         let is_row = |clause: &Clause| matches!(clause.body, Term::Atom(Atom::TRUE)) && clause.head.is_ground();
-        let mut parts = Vec::new();
-        for run in definition.clauses().chunk_by(|left, right| is_row(left) && is_row(right)) {
+        let (clauses, mut parts) = (definition.clauses(), Vec::new());
+        // The engine has instructions for some built-ins, and a clause such as `X = Y :- X = Y` to call them by.
+        if definition.scope() == Scope::Library && matches!(&clauses[..], [only] if only.head == only.body) {
+            return Some(Callee::Builtin);
+        }
+        for run in clauses.chunk_by(|left, right| is_row(left) && is_row(right)) {
             if run.len() >= TABLE_ROWS {
                 parts.push(Part::Facts(run.iter().map(|clause| clause.head.clone()).collect()));
                 continue;
@@ -194,7 +218,10 @@ impl Unfolder<'_> {
             };
             let symbol = Symbol::from_term(goal, 0, self.graph)?;
             let symbol = self.as_body(&symbol);
-            goals.push((if scope == Scope::Library { self.with_users_goals(&symbol) } else { symbol }, place(goal).map(Rc::new)));
+            goals.push((
+                if scope == Scope::Library { self.with_users_goals(&symbol) } else { symbol },
+                place(goal).map(Rc::new),
+            ));
         }
         let variable_count = variable_count(head).max(variable_count(body));
         let head = Symbol::from_term(head, 0, self.graph)?;

@@ -5,8 +5,11 @@ use super::symbol::Symbol;
 use super::thread::Work;
 use super::{Answer, Answers, Call, Obstacle, Unfolder};
 use crate::engine::Scope;
-use crate::kernel::graph::{Condition, INTEGERS, Operator, Value};
+use crate::kernel::graph::{Condition, INTEGERS, Operator, Range, Value};
 use crate::term::Atom;
+
+/// The goal `'$fold'(Summary, Item, Goal, Result)`, which only the kernel has.
+pub(super) const FOLD: &str = "$fold";
 
 /// An answer of the inner goal, and the condition under which there is one.
 type Item = (Condition, Symbol);
@@ -29,7 +32,7 @@ impl Unfolder<'_> {
             return;
         }
         let arguments = vec![Symbol::compound(summary, Vec::new()), item.clone(), goal.clone(), result.clone()];
-        call.goal = Symbol::compound(Atom::new("$fold"), arguments);
+        call.goal = Symbol::compound(Atom::new(FOLD), arguments);
         work.goals.pop();
     }
 
@@ -58,7 +61,11 @@ impl Unfolder<'_> {
                 cases.push(Answer { guard: self.graph.assume(guard, is_there), outcome: Ok(longer) });
             }
             cases.retain(|case| case.guard != Condition::FALSE);
-            lists = self.merge_answers(cases).into_iter().filter_map(|case| Some((case.guard, case.outcome.ok()?))).collect();
+            lists = self
+                .merge_answers(cases)
+                .into_iter()
+                .filter_map(|case| Some((case.guard, case.outcome.ok()?)))
+                .collect();
         }
         Ok(lists)
     }
@@ -76,13 +83,20 @@ impl Unfolder<'_> {
     }
 
     /// `findall(item, goal, List), summary(List, result)`.
-    pub(super) fn fold(&mut self, call: &Call, summary: &Symbol, item: &Symbol, goal: &Symbol, result: &Symbol) -> Answers {
+    pub(super) fn fold(
+        &mut self,
+        call: &Call,
+        summary: &Symbol,
+        item: &Symbol,
+        goal: &Symbol,
+        result: &Symbol,
+    ) -> Answers {
         let Some((summary, _)) = summary.as_callable(self.graph) else { return call.bail("this is not a goal") };
         let is_count = summary.name() == "length";
         let one = self.integer(1);
         let (mut answers, items) = self.gather(call, if is_count { &one } else { item }, goal)?;
         let is_plain = match result {
-            Symbol::Scalar(value) => self.graph.range(*value).within(crate::kernel::graph::Range { low: 0, ..INTEGERS }),
+            Symbol::Scalar(value) => self.graph.range(*value).within(Range { low: 0, ..INTEGERS }),
             other => matches!(other, Symbol::Variable(_)),
         };
         if is_plain && let Some((exists, total)) = self.fold_integers(summary.name(), &items) {

@@ -1,7 +1,7 @@
 //! Any other built-in is run by the engine, once for each combination of the values it is given.
 
 use super::symbol::Symbol;
-use super::{Answers, Call, UNUSABLE_TERM, Unfolder, variable_count};
+use super::{Answers, Call, Obstacle, UNUSABLE_TERM, Unfolder, variable_count};
 use crate::engine::{Limits, Machine, Resolved, Scope, Stop};
 use crate::kernel::graph::{Condition, Range, Value};
 use crate::term::{Atom, Term};
@@ -60,7 +60,9 @@ impl Unfolder<'_> {
 
     pub(super) fn delegate(&mut self, call: &Call, name: Atom) -> Answers {
         let arity = call.goal.arguments().len();
-        if !self.settings.is_database_fixed || !matches!(self.program.resolve(Scope::User, name, arity), Resolved::Builtin) {
+        if !self.settings.is_database_fixed
+            || !matches!(self.program.resolve(Scope::User, name, arity), Resolved::Builtin)
+        {
             return call.bail(format!("{} cannot be compiled here", self.describe(call)));
         }
         let variables = call.goal.variables();
@@ -69,9 +71,7 @@ impl Unfolder<'_> {
         let bare = || Term::compound(name, (0..arity as u32).map(Term::Variable).collect::<Vec<_>>());
         self.charge(40, call)?;
         let solutions = match (self.ask_engine(&goal.clone().unwrap_or_else(bare), goal.is_some()), goal) {
-            (Err(Stop::Effect(effect)), _) => {
-                return call.bail(format!("{} has a side effect, or a result that can change, which compiled code cannot have", effect.goal));
-            }
+            (Err(Stop::Effect(effect)), _) => return call.bail(Obstacle::effect(None, &effect.goal).reason),
             (_, None) => return self.split_cases(call, &call.goal),
             (Ok(solutions), _) if solutions.len() <= MOST_ANSWERS => solutions,
             _ => return call.bail(format!("{} raises an error here, or has too many answers", self.describe(call))),

@@ -39,7 +39,11 @@ impl<'a> Match<'a> {
             (Symbol::Compound(structure), Term::Compound(compound)) => {
                 return structure.name == compound.name
                     && structure.arguments.len() == compound.arguments.len()
-                    && structure.arguments.iter().zip(&compound.arguments).all(|(pattern, term)| self.extend(pattern, term, graph));
+                    && structure
+                        .arguments
+                        .iter()
+                        .zip(&compound.arguments)
+                        .all(|(pattern, term)| self.extend(pattern, term, graph));
             }
             (Symbol::Scalar(value), _) if let Some(word) = shape::scalar_word(term) => (*value, word),
             (Symbol::Float(value), Term::Float(float)) => (*value, float.to_bits() as i64),
@@ -102,7 +106,8 @@ impl Unfolder<'_> {
             let is_there = self.graph.inside(is_there, Range::point(1));
             let guard = self.graph.assume(call.guard, is_there);
             if guard != Condition::FALSE {
-                let value = |number| Some(values.arguments()[outputs.iter().position(|&other| other == number)?].clone());
+                let value =
+                    |number| Some(values.arguments()[outputs.iter().position(|&other| other == number)?].clone());
                 answers.push(Answer { guard, outcome: Ok(call.wanted.bind(&mut { value })) });
             }
         }
@@ -120,7 +125,8 @@ impl Unfolder<'_> {
             groups.iter_mut().zip(ordinals).for_each(|(group, ordinal)| *group = *group * size + ordinal);
             count *= size;
             if count > 16 * groups.len() + 1024 {
-                (group, groups, count) = self.renumber(group, &groups.iter().map(|&group| group as i64).collect::<Vec<_>>());
+                (group, groups, count) =
+                    self.renumber(group, &groups.iter().map(|&group| group as i64).collect::<Vec<_>>());
             }
         }
         (group, groups, count)

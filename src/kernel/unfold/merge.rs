@@ -16,22 +16,29 @@ pub(super) enum Likeness {
 }
 
 /// Compares two sequences of symbols under one renaming of variables.
-pub(super) fn likeness<'a>(lefts: impl Iterator<Item = &'a Symbol>, rights: impl Iterator<Item = &'a Symbol>) -> Likeness {
+pub(super) fn likeness<'a>(
+    lefts: impl Iterator<Item = &'a Symbol>,
+    rights: impl Iterator<Item = &'a Symbol>,
+) -> Likeness {
     let mut pending: Vec<(&Symbol, &Symbol)> = lefts.zip(rights).collect();
     let (mut renaming, mut likeness) = (Vec::<(u32, u32)>::new(), Likeness::Same);
     while let Some(pair) = pending.pop() {
         match pair {
-            (&Symbol::Variable(left), &Symbol::Variable(right)) => match renaming.iter().find(|seen| seen.0 == left || seen.1 == right) {
-                None => renaming.push((left, right)),
-                Some(&seen) if seen == (left, right) => {}
-                Some(_) => return Likeness::Different,
-            },
+            (&Symbol::Variable(left), &Symbol::Variable(right)) => {
+                match renaming.iter().find(|seen| seen.0 == left || seen.1 == right) {
+                    None => renaming.push((left, right)),
+                    Some(&seen) if seen == (left, right) => {}
+                    Some(_) => return Likeness::Different,
+                }
+            }
             (Symbol::Scalar(left), Symbol::Scalar(right)) | (Symbol::Float(left), Symbol::Float(right)) => {
                 likeness = if left == right { likeness } else { Likeness::SameShape };
             }
             (Symbol::Fixed(left), Symbol::Fixed(right)) if left == right => {}
             (Symbol::Compound(left), Symbol::Compound(right)) if Rc::ptr_eq(left, right) && pair.0.is_ground() => {}
-            (Symbol::Compound(left), Symbol::Compound(right)) if left.name == right.name && pair.0.size() == pair.1.size() => {
+            (Symbol::Compound(left), Symbol::Compound(right))
+                if left.name == right.name && pair.0.size() == pair.1.size() =>
+            {
                 if left.arguments.len() != right.arguments.len() {
                     return Likeness::Different;
                 }
@@ -106,7 +113,8 @@ impl Unfolder<'_> {
         if members.len() > 1 {
             let guards: Vec<Condition> = members.iter().map(|member| member.guard).collect();
             let selectors = self.selectors(&guards);
-            let rows: Vec<Vec<&Symbol>> = members.iter().flat_map(|member| &member.work).map(|work| work.symbols().collect()).collect();
+            let rows: Vec<Vec<&Symbol>> =
+                members.iter().flat_map(|member| &member.work).map(|work| work.symbols().collect()).collect();
             let columns = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column]).collect::<Vec<_>>());
             let blended: Vec<Symbol> = columns.map(|column| self.blend(&selectors, &column)).collect();
             members[0].guard = self.graph.any(&guards);
@@ -134,8 +142,13 @@ impl Unfolder<'_> {
         match symbols[0] {
             Symbol::Scalar(_) => Symbol::Scalar(self.blend_values(selectors, symbols)),
             Symbol::Float(_) => Symbol::Float(self.blend_values(selectors, symbols)),
-            Symbol::Compound(first) if !symbols.iter().all(|other| matches!(other, Symbol::Compound(other) if Rc::ptr_eq(first, other))) => {
-                let column = |position: usize| symbols.iter().map(|symbol| &symbol.arguments()[position]).collect::<Vec<_>>();
+            Symbol::Compound(first)
+                if !symbols
+                    .iter()
+                    .all(|other| matches!(other, Symbol::Compound(other) if Rc::ptr_eq(first, other))) =>
+            {
+                let column =
+                    |position: usize| symbols.iter().map(|symbol| &symbol.arguments()[position]).collect::<Vec<_>>();
                 let arguments = (0..first.arguments.len()).map(|position| self.blend(selectors, &column(position)));
                 Symbol::compound(first.name, arguments.collect())
             }
@@ -149,7 +162,8 @@ impl Unfolder<'_> {
             Symbol::Scalar(value) | Symbol::Float(value) => Some((selector, *value)),
             _ => None,
         });
-        let blended = cases.rev().reduce(|(_, rest), (selector, value)| (selector, self.graph.select(selector, value, rest)));
+        let blended =
+            cases.rev().reduce(|(_, rest), (selector, value)| (selector, self.graph.select(selector, value, rest)));
         blended.expect("the first symbol is a value").1
     }
 }

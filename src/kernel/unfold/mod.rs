@@ -35,6 +35,16 @@ pub(crate) struct Obstacle {
     pub(crate) reason: String,
 }
 
+impl Obstacle {
+    /// `goal` is a name and an arity.
+    pub(crate) fn effect(place: Option<Place>, goal: &str) -> Self {
+        Self {
+            place,
+            reason: format!("{goal} has a side effect or a result that can change, and only the engine runs those"),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Answer {
     pub(super) guard: Condition,
@@ -80,7 +90,11 @@ impl Call {
     }
 
     fn bail_if(&self, guard: Condition, reason: impl Into<String>) -> Vec<Answer> {
-        if guard == Condition::FALSE { Vec::new() } else { vec![Answer { guard, outcome: Err(Rc::new(self.obstacle(reason))) }] }
+        if guard == Condition::FALSE {
+            Vec::new()
+        } else {
+            vec![Answer { guard, outcome: Err(Rc::new(self.obstacle(reason))) }]
+        }
     }
 
     fn bail(&self, reason: impl Into<String>) -> Answers {
@@ -109,7 +123,8 @@ impl<'a> Unfolder<'a> {
     /// The answers of `goal` for `state` where `guard` holds, each a tuple of its outputs.
     pub(super) fn answers(&mut self, goal: &Goal, state: &Symbol, guard: Condition, is_first_enough: bool) -> Answers {
         let too_large = || Obstacle { place: None, reason: "the goal is too large to compile".into() };
-        let first = self.reserve_variables(variable_count(&goal.term).max(goal.outputs.iter().max().map_or(1, |last| last + 1)));
+        let first = self
+            .reserve_variables(variable_count(&goal.term).max(goal.outputs.iter().max().map_or(1, |last| last + 1)));
         let wanted = Symbol::tuple(goal.outputs.iter().map(|number| Symbol::Variable(first + number)).collect());
         let goal = Symbol::from_term(&goal.term, first, self.graph).ok_or_else(too_large)?;
         let goal = goal.bind(&mut |number| (number == first).then(|| state.clone()));
@@ -148,7 +163,9 @@ impl<'a> Unfolder<'a> {
     fn renamed(&mut self, symbol: &Symbol) -> Symbol {
         let variables = symbol.variables();
         let first = self.reserve_variables(variables.len() as u32);
-        symbol.bind(&mut |number| Some(Symbol::Variable(first + variables.iter().position(|&other| other == number)? as u32)))
+        symbol.bind(&mut |number| {
+            Some(Symbol::Variable(first + variables.iter().position(|&other| other == number)? as u32))
+        })
     }
 
     fn charge(&mut self, work: usize, call: &Call) -> Result<(), Obstacle> {
@@ -191,5 +208,8 @@ impl<'a> Unfolder<'a> {
 const UNUSABLE_TERM: &str = "this goal builds a term that is cyclic or too large to compile";
 
 fn variable_count(term: &Term) -> u32 {
-    term.subterms().filter_map(|term| if let Term::Variable(number) = term { Some(number + 1) } else { None }).max().unwrap_or(0)
+    term.subterms()
+        .filter_map(|term| if let Term::Variable(number) = term { Some(number + 1) } else { None })
+        .max()
+        .unwrap_or(0)
 }

@@ -44,7 +44,8 @@ impl Unfolder<'_> {
 
     pub(super) fn compare_terms(&mut self, call: &Call, order: &Symbol, left: &Symbol, right: &Symbol) -> Answers {
         const NAMES: [&str; 3] = ["<", "=", ">"];
-        let is_named = order.as_callable(self.graph).is_some_and(|(name, rest)| rest.is_empty() && NAMES.contains(&name.name()));
+        let is_named =
+            order.as_callable(self.graph).is_some_and(|(name, rest)| rest.is_empty() && NAMES.contains(&name.name()));
         let outcomes = self.outcomes(left, right).filter(|_| is_named || matches!(order, Symbol::Variable(_)));
         let Some(outcomes) = outcomes else { return call.bail(UNORDERED) };
         let mut answers = Vec::new();
@@ -67,7 +68,8 @@ impl Unfolder<'_> {
                     }
                     let part = self.order(left, right)?;
                     let decides = self.graph.and(whole.same, part.less);
-                    whole = Order { less: self.graph.or(whole.less, decides), same: self.graph.and(whole.same, part.same) };
+                    whole =
+                        Order { less: self.graph.or(whole.less, decides), same: self.graph.and(whole.same, part.same) };
                 }
                 Some(whole)
             }
@@ -84,7 +86,10 @@ impl Unfolder<'_> {
 
     fn order_words(&mut self, left: Value, right: Value) -> Order {
         let difference = self.graph.subtract(left, right);
-        Order { less: self.graph.inside(difference, Range::up_to(-1)), same: self.graph.inside(difference, Range::point(0)) }
+        Order {
+            less: self.graph.inside(difference, Range::up_to(-1)),
+            same: self.graph.inside(difference, Range::point(0)),
+        }
     }
 
     /// Sorts all that either side can be, and compares places in that order.
@@ -115,10 +120,13 @@ impl Unfolder<'_> {
     fn order_numbers(&mut self, left: &Symbol, right: &Symbol) -> Option<Order> {
         let amount = |symbol: &Symbol| match *symbol {
             Symbol::Scalar(value) if self.graph.range(value).within(INTEGERS) => Some((Kind::Integer, value)),
-            Symbol::Float(value) if !f64::from_bits(self.graph.as_constant(value)? as u64).is_nan() => Some((Kind::Float, value)),
+            Symbol::Float(value) if !f64::from_bits(self.graph.as_constant(value)? as u64).is_nan() => {
+                Some((Kind::Float, value))
+            }
             _ => None,
         };
-        let [left, right] = [amount(left)?, amount(right)?].map(|(kind, value)| Amount { guard: Condition::TRUE, kind, value });
+        let [left, right] =
+            [amount(left)?, amount(right)?].map(|(kind, value)| Amount { guard: Condition::TRUE, kind, value });
         let (difference, _) = self.difference(left, right);
         let less = self.graph.inside(difference, Range::up_to(if left.kind == Kind::Float { 0 } else { -1 }));
         Some(Order { less, same: Condition::FALSE })

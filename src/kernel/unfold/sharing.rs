@@ -49,7 +49,8 @@ impl Unfolder<'_> {
                 continue;
             };
             for answer in &answers {
-                let guard = if members.len() == 1 { answer.guard } else { self.graph.assume(thread.guard, answer.guard) };
+                let guard =
+                    if members.len() == 1 { answer.guard } else { self.graph.assume(thread.guard, answer.guard) };
                 if guard != Condition::FALSE {
                     let outcome = answer.outcome.clone().map(|values| self.renamed(&values));
                     let resumed = self.resume(&call, &member.rest, &wanted(member), Answer { guard, outcome });
@@ -66,7 +67,9 @@ impl Unfolder<'_> {
         for (position, (other_guard, other)) in forms.iter().enumerate() {
             match likeness([&other.symbol].into_iter(), [&goal.symbol].into_iter()) {
                 Likeness::Same => same = Some(position),
-                likeness if self.may_blend(likeness, *other_guard, guard) && self.graph.are_exclusive(*other_guard, guard) => {}
+                likeness
+                    if self.may_blend(likeness, *other_guard, guard)
+                        && self.graph.are_exclusive(*other_guard, guard) => {}
                 _ => return false,
             }
         }

@@ -63,9 +63,10 @@ impl Symbol {
                 (_, Some(word)) => Symbol::Scalar(graph.constant(word)),
                 (Term::Variable(number), _) => Symbol::Variable(first + number),
                 (Term::Float(value), _) => Symbol::Float(graph.constant(value.to_bits() as i64)),
-                (Term::Compound(compound), _) => {
-                    Symbol::compound(compound.name, compound.arguments.iter().map(|term| convert(term, first, graph)).collect())
-                }
+                (Term::Compound(compound), _) => Symbol::compound(
+                    compound.name,
+                    compound.arguments.iter().map(|term| convert(term, first, graph)).collect(),
+                ),
                 _ => Symbol::Fixed(term.clone()),
             }
         }

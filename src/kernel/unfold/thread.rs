@@ -88,9 +88,8 @@ impl Thread {
 pub(super) fn branches(goal: &Symbol) -> Option<(Atom, &[Symbol])> {
     let Symbol::Compound(structure) = goal else { return None };
     match (structure.name, structure.arguments.len()) {
-        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2) | (Atom::NOT_PROVABLE, 1) => {
-            Some((structure.name, &structure.arguments))
-        }
+        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2)
+        | (Atom::NOT_PROVABLE, 1) => Some((structure.name, &structure.arguments)),
         _ => None,
     }
 }
@@ -128,7 +127,12 @@ impl Unfolder<'_> {
             }
             callable => {
                 let is_recursive = callable.is_some_and(|(name, arguments)| self.is_active(name, arguments.len()));
-                work.goals.push(Goal { symbol: body.clone(), place: place.clone(), weight: weight(body), is_recursive });
+                work.goals.push(Goal {
+                    symbol: body.clone(),
+                    place: place.clone(),
+                    weight: weight(body),
+                    is_recursive,
+                });
             }
         }
     }
@@ -229,10 +233,12 @@ impl Unfolder<'_> {
         wanted.retain(|&variable| !always_fails && success.mentions(variable));
         let template = Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect());
         let answers = self.solve_body(&Call { wanted: template, is_first_enough, ..call.for_goal(test.clone()) })?;
-        let guards: Vec<Condition> = answers.iter().filter(|answer| answer.outcome.is_ok()).map(|answer| answer.guard).collect();
+        let guards: Vec<Condition> =
+            answers.iter().filter(|answer| answer.outcome.is_ok()).map(|answer| answer.guard).collect();
         let succeeds = self.graph.any(&guards);
         let fails = self.graph.deny(call.guard, succeeds);
-        let mut threads: Vec<Thread> = answers.into_iter().map(|answer| self.resume(call, &success, &wanted, answer)).collect();
+        let mut threads: Vec<Thread> =
+            answers.into_iter().map(|answer| self.resume(call, &success, &wanted, answer)).collect();
         if fails != Condition::FALSE {
             threads.push(self.enter(call, fails, work, otherwise));
         }
@@ -244,7 +250,9 @@ impl Unfolder<'_> {
         for goal in work.goals.iter().rev() {
             match goal.symbol.as_callable(self.graph) {
                 Some((Atom::CUT, [])) => return true,
-                Some((name, [Symbol::Variable(result), _])) if name.name() == "is" && !bound.contains(result) => bound.push(*result),
+                Some((name, [Symbol::Variable(result), _])) if name.name() == "is" && !bound.contains(result) => {
+                    bound.push(*result)
+                }
                 _ => return false,
             }
         }
@@ -256,10 +264,16 @@ impl Unfolder<'_> {
         let work = answer.outcome.and_then(|values| {
             let mut work = work.clone();
             for symbol in work.symbols_mut() {
-                *symbol = symbol.bind(&mut |number| Some(values.arguments()[wanted.iter().position(|&other| other == number)?].clone()));
+                *symbol = symbol.bind(&mut |number| {
+                    Some(values.arguments()[wanted.iter().position(|&other| other == number)?].clone())
+                });
             }
             self.graph.work += work.goals.len();
-            if work.symbols().any(|symbol| symbol.size() > LARGEST) { Err(Rc::new(call.obstacle(UNUSABLE_TERM))) } else { Ok(work) }
+            if work.symbols().any(|symbol| symbol.size() > LARGEST) {
+                Err(Rc::new(call.obstacle(UNUSABLE_TERM)))
+            } else {
+                Ok(work)
+            }
         });
         Thread { guard: answer.guard, clause: 0, work }
     }

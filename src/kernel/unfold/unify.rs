@@ -64,7 +64,9 @@ fn agree(
 ) -> Condition {
     graph.work += 1;
     match (left, right) {
-        (Symbol::Scalar(left), Symbol::Scalar(right)) | (Symbol::Float(left), Symbol::Float(right)) => graph.equal(*left, *right),
+        (Symbol::Scalar(left), Symbol::Scalar(right)) | (Symbol::Float(left), Symbol::Float(right)) => {
+            graph.equal(*left, *right)
+        }
         (Symbol::Fixed(left), Symbol::Fixed(right)) if left == right => Condition::TRUE,
         (Symbol::Compound(left), Symbol::Compound(right))
             if left.name == right.name && left.arguments.len() == right.arguments.len() =>

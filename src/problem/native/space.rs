@@ -1,0 +1,213 @@
+//! The space of a task over packed states. Compiled code answers where it can, and the engine everywhere else.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::Restart;
+use super::compiler::Compiler;
+use crate::engine::Ground;
+use crate::kernel::{Obstacle, Purpose, Trailer};
+use crate::problem::{EngineSpace, Fault, Job, RuleSpace};
+use crate::search::{Limit, Space, Step, StepOf};
+use crate::term::{Number, Term};
+
+/// Once the engine has made this many expansions and most of all, packing for it only slows it down.
+const ENGINE_EXPANSIONS: u64 = 10_000;
+
+enum Goal<Key> {
+    None,
+    Key(Key),
+    Test,
+}
+
+pub(super) struct NativeSpace<'a, 'b, const WORDS: usize> {
+    engine: EngineSpace<'a>,
+    compiler: &'a mut Compiler<'b>,
+    goal: Goal<[u64; WORDS]>,
+    /// The states that the layout does not hold.
+    foreign: IndexSet<Ground, FxBuildHasher>,
+    output: Vec<[u64; 1]>,
+    expansions: u64,
+    engine_expansions: u64,
+}
+
+impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
+    pub(super) fn run<J: Job>(
+        mut engine: EngineSpace<'a>,
+        compiler: &'a mut Compiler<'b>,
+        job: &mut J,
+    ) -> Result<J::Output, Fault> {
+        let task = engine.task();
+        let (start, goal_state) = (task.start.clone(), task.conventions.goal_state.clone());
+        let goal = if task.conventions.goal_test.is_some() { Goal::Test } else { Goal::None };
+        let (foreign, output) = Default::default();
+        let mut space = Self { engine, compiler, goal, foreign, output, expansions: 0, engine_expansions: 0 };
+        if let Some(state) = goal_state {
+            // A goal that does not pack cannot be met before the next start.
+            space.goal = space.state(&state).map_or(Goal::None, Goal::Key);
+        }
+        let start = space.state(&start)?;
+        job.run(&mut space, start)
+    }
+
+    /// Runs compiled code into `self.output`, and says whether it could.
+    #[inline]
+    fn call(&mut self, key: &[u64; WORDS], purpose: Purpose, estimate: i64) -> bool {
+        self.output.clear();
+        self.compiler
+            .function(key, purpose)
+            .is_some_and(|function| function.append(key, estimate, &mut self.output).is_ok())
+            || self.compiler.warm(key, purpose, estimate, &mut self.output)
+    }
+
+    fn ground(&mut self, key: &[u64; WORDS]) -> Result<Ground, Fault> {
+        match self.compiler.layout.foreign_number(key) {
+            Some(number) => Ok(self.foreign[number]),
+            None => self.engine.state(&self.compiler.layout.unpack(key)),
+        }
+    }
+
+    #[cold]
+    fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Fault> {
+        self.engine_expansions += 1;
+        if self.compiler.may_give_up && self.engine_expansions > ENGINE_EXPANSIONS.max(self.expansions / 2) {
+            let too_varied = || Obstacle { place: None, reason: "the states take too many shapes".into() };
+            return Err(Fault::Restart(Restart::Engine(self.compiler.obstacle.take().unwrap_or_else(too_varied))));
+        }
+        let (state, mut steps) = (self.ground(key)?, Vec::new());
+        self.engine.steps(&state, None, &mut steps)?;
+        if self.compiler.is_unit && steps.iter().any(|step| step.cost != Number::Integer(1)) {
+            return Err(Fault::Restart(Restart::CountCosts));
+        }
+        let packed = |step: StepOf<EngineSpace>| {
+            let term = self.engine.term(&step.state);
+            Ok(Step { state: self.state(&term)?, action: (), cost: step.cost, estimate: None })
+        };
+        steps.into_iter().map(packed).collect()
+    }
+}
+
+impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
+    type State = [u64; WORDS];
+    type Action = ();
+    type Cost = Number;
+    type Error = Fault;
+
+    #[inline]
+    fn steps(
+        &mut self,
+        key: &Self::State,
+        estimate: Option<Number>,
+        steps: &mut Vec<StepOf<Self>>,
+    ) -> Result<(), Fault> {
+        self.expansions += 1;
+        let (purpose, estimate) = match estimate {
+            Some(Number::Integer(estimate)) if !self.is_blind() => (Purpose::InformedSteps, estimate),
+            _ => (Purpose::Steps, 0),
+        };
+        if !self.call(key, purpose, estimate) {
+            steps.extend(self.engine_steps(key)?);
+            return Ok(());
+        }
+        steps.extend(self.output.as_flattened().chunks_exact(WORDS + 3).map(|record| {
+            let trailer = Trailer(std::array::from_fn(|word| record[WORDS + word]));
+            Step {
+                state: std::array::from_fn(|word| record[word]),
+                action: (),
+                cost: trailer.cost(),
+                estimate: trailer.estimate(),
+            }
+        }));
+        Ok(())
+    }
+
+    #[inline]
+    fn neighbours(&mut self, key: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Fault> {
+        self.expansions += 1;
+        let function = self.compiler.function(key, Purpose::Neighbours);
+        if !function.is_some_and(|function| function.append(key, 0, states).is_ok())
+            && !self.compiler.warm(key, Purpose::Neighbours, 0, states)
+        {
+            states.extend(self.engine_steps(key)?.into_iter().map(|step| step.state));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn estimate(&mut self, key: &Self::State) -> Result<Number, Fault> {
+        if self.is_blind() {
+            return Ok(Number::Integer(0));
+        }
+        if self.call(key, Purpose::Estimate, 0)
+            && let Some(&words) = self.output.as_flattened().first_chunk()
+        {
+            return Ok(Trailer(words).cost());
+        }
+        let state = self.ground(key)?;
+        self.engine.estimate(&state)
+    }
+
+    #[inline]
+    fn is_goal(&mut self, key: &Self::State) -> Result<bool, Fault> {
+        match &self.goal {
+            Goal::None => return Ok(false),
+            Goal::Key(goal) => return Ok(goal == key),
+            Goal::Test => {}
+        }
+        if self.call(key, Purpose::GoalTest, 0) {
+            return Ok(!self.output.is_empty());
+        }
+        let state = self.ground(key)?;
+        self.engine.is_goal(&state)
+    }
+
+    fn unit_move(&self) -> Option<((), Number)> {
+        self.compiler.is_unit.then_some(((), Number::Integer(1)))
+    }
+
+    #[inline]
+    fn is_blind(&self) -> bool {
+        self.engine.is_blind()
+    }
+
+    #[inline]
+    fn code(key: &Self::State) -> Option<u64> {
+        (WORDS == 1).then_some(key[0])
+    }
+
+    fn dense_size(&self) -> Option<usize> {
+        self.compiler.layout.dense_size()
+    }
+
+    fn limit_behind(fault: &Fault) -> Option<Limit> {
+        fault.limit()
+    }
+
+    fn memory(&self) -> usize {
+        self.engine.memory() + self.foreign.capacity() * 3 * size_of::<Ground>()
+    }
+}
+
+impl<const WORDS: usize> RuleSpace for NativeSpace<'_, '_, WORDS> {
+    fn state(&mut self, term: &Term) -> Result<Self::State, Fault> {
+        if let Some(key) = self.compiler.layout.pack(term) {
+            return Ok(key);
+        }
+        let state = self.engine.state(term)?;
+        let foreign =
+            self.compiler.is_last_start.then(|| self.compiler.layout.foreign_key(self.foreign.insert_full(state).0));
+        let first = foreign.flatten().ok_or_else(|| Fault::Restart(Restart::Widen(term.clone())))?;
+        Ok(std::array::from_fn(|word| if word == 0 { first } else { 0 }))
+    }
+
+    fn term(&mut self, key: &Self::State) -> Term {
+        match self.compiler.layout.foreign_number(key) {
+            Some(number) => self.engine.term(&self.foreign[number]),
+            None => self.compiler.layout.unpack(key),
+        }
+    }
+
+    fn action(&mut self, (): &()) -> Option<Term> {
+        None
+    }
+}
