@@ -86,3 +86,27 @@ merge_([A|As], Right, Compare, Merged) :-
         )
     ;   Merged = [A|As]
     ).
+
+apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
+
+% Lambdas. Parameters and other variables are copied before each call, except those in Free/Parameters.
+>>(Parameters, Body) :- lambda_(Parameters, Body, []).
+>>(Parameters, Body, A) :- lambda_(Parameters, Body, [A]).
+>>(Parameters, Body, A, B) :- lambda_(Parameters, Body, [A, B]).
+>>(Parameters, Body, A, B, C) :- lambda_(Parameters, Body, [A, B, C]).
+>>(Parameters, Body, A, B, C, D) :- lambda_(Parameters, Body, [A, B, C, D]).
+>>(Parameters, Body, A, B, C, D, E) :- lambda_(Parameters, Body, [A, B, C, D, E]).
+>>(Parameters, Body, A, B, C, D, E, F) :- lambda_(Parameters, Body, [A, B, C, D, E, F]).
+
+lambda_(Head, Body, Arguments) :-
+    copy_term(Head-Body, Copy-Goal),
+    (   nonvar(Head), Head = Free/_
+    ->  Copy = Free/Parameters
+    ;   Copy = Parameters
+    ),
+    must_be(list, Parameters),
+    (   append(Parameters, Extra, Arguments)
+    ->  ( Extra == [] -> call(Goal) ; apply(Goal, Extra) )
+    ;   length(Parameters, Wanted), length(Arguments, Given), Wanted > Given,
+        domain_error(lambda_parameters, Head>>Body)
+    ).

@@ -13,7 +13,8 @@ use crate::syntax::{Operators, Reader, Source};
 use crate::term::Atom;
 
 /// Prolog over tests, unification and arithmetic, whose clauses other layers may read and unfold.
-const PLAIN: [&str; 6] = [
+const PLAIN: [&str; 7] = [
+    include_str!("grammar.pl"),
     include_str!("lists.pl"),
     include_str!("apply.pl"),
     include_str!("ordsets.pl"),

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use super::collect::FOLD;
 use super::symbol::Symbol;
 use super::thread::{Thread, branches};
 use super::unify::Bindings;
@@ -154,16 +153,10 @@ impl Unfolder<'_> {
     }
 
     fn load(&mut self, scope: Scope, name: Atom, arity: usize) -> Option<Callee> {
-        let resolved = self.program.resolve(scope, name, arity);
-        if !matches!(&resolved, Resolved::Predicate(definition) if definition.scope() == Scope::User)
-            && let restated @ Callee::Clauses(..) = self.load_prelude(name, arity)?
-        {
-            return Some(restated);
-        }
-        let definition = match resolved {
+        let definition = match self.program.resolve(scope, name, arity) {
             Resolved::Predicate(definition) => definition,
-            Resolved::Unknown if name.name() != FOLD => return Some(Callee::Refused("is not defined")),
-            Resolved::Unknown | Resolved::Builtin => return Some(Callee::Builtin),
+            Resolved::Unknown if !name.name().starts_with('$') => return Some(Callee::Refused("is not defined")),
+            Resolved::Unknown | Resolved::Builtin => return self.load_prelude(name, arity),
         };
         if definition.is_dynamic() && !self.settings.is_database_fixed {
             return Some(Callee::Refused("is dynamic, and the rules change the database as they run"));
@@ -174,10 +167,6 @@ impl Unfolder<'_> {
         }
         let is_row = |clause: &Clause| matches!(clause.body, Term::Atom(Atom::TRUE)) && clause.head.is_ground();
         let (clauses, mut parts) = (definition.clauses(), Vec::new());
-        // The engine has instructions for some built-ins, and a clause such as `X = Y :- X = Y` to call them by.
-        if definition.scope() == Scope::Library && matches!(&clauses[..], [only] if only.head == only.body) {
-            return Some(Callee::Builtin);
-        }
         for run in clauses.chunk_by(|left, right| is_row(left) && is_row(right)) {
             if run.len() >= TABLE_ROWS {
                 parts.push(Part::Facts(run.iter().map(|clause| clause.head.clone()).collect()));

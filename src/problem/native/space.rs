@@ -60,13 +60,6 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
             || self.compiler.warm(key, purpose, estimate, &mut self.output)
     }
 
-    fn ground(&mut self, key: &[u64; WORDS]) -> Result<Ground, Fault> {
-        match self.compiler.layout.foreign_number(key) {
-            Some(number) => Ok(self.foreign[number]),
-            None => self.engine.state(&self.compiler.layout.unpack(key)),
-        }
-    }
-
     #[cold]
     fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Fault> {
         self.engine_expansions += 1;
@@ -74,7 +67,7 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
             let too_varied = || Obstacle { place: None, reason: "the states take too many shapes".into() };
             return Err(Fault::Restart(Restart::Engine(self.compiler.obstacle.take().unwrap_or_else(too_varied))));
         }
-        let (state, mut steps) = (self.ground(key)?, Vec::new());
+        let (state, mut steps) = (self.ground(key), Vec::new());
         self.engine.steps(&state, None, &mut steps)?;
         if self.compiler.is_unit && steps.iter().any(|step| step.cost != Number::Integer(1)) {
             return Err(Fault::Restart(Restart::CountCosts));
@@ -143,7 +136,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
         {
             return Ok(Trailer(words).cost());
         }
-        let state = self.ground(key)?;
+        let state = self.ground(key);
         self.engine.estimate(&state)
     }
 
@@ -157,7 +150,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
         if self.call(key, Purpose::GoalTest, 0) {
             return Ok(!self.output.is_empty());
         }
-        let state = self.ground(key)?;
+        let state = self.ground(key);
         self.engine.is_goal(&state)
     }
 
@@ -204,6 +197,13 @@ impl<const WORDS: usize> RuleSpace for NativeSpace<'_, '_, WORDS> {
         match self.compiler.layout.foreign_number(key) {
             Some(number) => self.engine.term(&self.foreign[number]),
             None => self.compiler.layout.unpack(key),
+        }
+    }
+
+    fn ground(&mut self, key: &Self::State) -> Ground {
+        match self.compiler.layout.foreign_number(key) {
+            Some(number) => self.foreign[number],
+            None => self.engine.state(&self.compiler.layout.unpack(key)).expect("a packed state is ground"),
         }
     }
 
