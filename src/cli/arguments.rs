@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use super::{bundled, check, compare, completions, distances, knight, path, prompt, query, replay, tour};
 
@@ -17,7 +17,7 @@ Examples:
 Exit codes: 0 done, 1 a definite no, 2 bad input, 3 stopped at a limit, 130 interrupted.";
 
 /// The commands that are nothing without RULES.
-pub(super) const NEED_RULES: [&str; 6] = ["path", "distances", "tour", "check", "compare", "query"];
+pub(super) const NEED_RULES: [&str; 5] = ["path", "distances", "tour", "check", "compare"];
 
 /// Write the moves as Prolog rules, get shortest paths, and be told when the rules are wrong.
 #[derive(Parser)]
@@ -67,10 +67,26 @@ impl Command {
     }
 }
 
+/// The definition, with RULES in the usage line of each command that takes it, where clap would leave it out.
+pub(super) fn grammar() -> clap::Command {
+    Arguments::command().mut_subcommands(|command| {
+        let rules = match command.get_name() {
+            name if NEED_RULES.contains(&name) => "<RULES>",
+            "query" | "replay" => "[RULES]",
+            _ => return command,
+        };
+        let operand = |operand: &clap::Arg| {
+            let name = operand.get_value_names().map_or(operand.get_id().as_str(), |names| &names[0]).to_uppercase();
+            if operand.is_required_set() { format!(" <{name}>") } else { format!(" [{name}]") }
+        };
+        let operands: String = command.get_positionals().map(operand).collect();
+        let usage = format!("kdsearch {rules} {} [OPTIONS]{operands}", command.get_name());
+        command.override_usage(usage)
+    })
+}
+
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -27,7 +27,7 @@ mod words;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::FromArgMatches;
 
 use arguments::{Arguments, Command};
 use failure::{Exit, Failure};
@@ -40,7 +40,7 @@ pub fn main() -> ExitCode {
 }
 
 fn parse_and_run() -> Result<Exit, Failure> {
-    let grammar = Arguments::command();
+    let grammar = arguments::grammar();
     let words = words::prepare(std::env::args_os(), &grammar)?;
     let arguments =
         Arguments::from_arg_matches_mut(&mut grammar.get_matches_from(words)).unwrap_or_else(|error| error.exit());

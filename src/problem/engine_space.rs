@@ -182,12 +182,15 @@ impl<'a> EngineSpace<'a> {
     }
 }
 
-/// An action is only ever shown, so a variable in it is kept as a name that prints as `_`.
+/// An action is only ever shown, so it need not be ground: an unbound one is `none`, and its variables get letters.
 fn action(answers: &mut Answers<'_>) -> Result<Option<Ground>, Stop> {
     if let Some(action) = answers.ground(1)? {
         return Ok(Some(action));
     }
-    let shown = answers.term(1)?.replace_variables(|_| Term::atom("_"));
+    let shown = match answers.term(1)? {
+        Term::Variable(_) => Term::atom("none"),
+        open => open.replace_variables(|number| Term::compound(Atom::new("$VAR"), [Term::Integer(number.into())])),
+    };
     Ok(answers.machine().intern(&shown))
 }
 

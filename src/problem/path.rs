@@ -4,8 +4,13 @@ use num_bigint::BigUint;
 
 use super::route::Draft;
 use super::{Fault, Job, Route, RuleSpace, Task, TierReport, Watcher, Watching, tier};
-use crate::search::{self, Budget, Ending, Path, PathOf, Report, ReportOf, Routes, Stop, Strategy};
+use crate::engine;
+use crate::search::{self, Budget, Ending, Path, PathOf, Report, ReportOf, Routes, Stop, Strategy, default_memory};
+use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
+
+/// What a state, or a compound in it, takes as a term and as text.
+const BYTES_OF_A_PART: usize = 128;
 
 /// How a search ended, and on which tier.
 pub(crate) type Searched<T> = (Report<T, Term, Number>, TierReport);
@@ -32,7 +37,7 @@ impl Job for FindPath<'_> {
     fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
         self.watching.restart();
         let report = search::find_path(space, start, self.strategy, &self.budget, &mut self.watching)?;
-        Ok(in_terms(space, report, draft))
+        in_terms(space, report, |space, path| draft(space, path, &self.budget))
     }
 }
 
@@ -86,20 +91,31 @@ impl Job for FindRoutes<'_> {
     fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
         self.watching.restart();
         let report = search::find_routes(space, start, &self.budget, &mut self.watching)?;
-        Ok(in_terms(space, report, |space, routes| {
-            let first = draft(space, routes.paths().next().expect("routes that were found hold a path"));
+        in_terms(space, report, |space, routes| {
+            let first = draft(space, routes.paths().next().expect("routes that were found hold a path"), &self.budget)?;
             let count = routes.count().map_err(|state| space.term(&state));
-            (first, count, self.keep.then(|| routes.map(space, S::term, S::action)))
-        }))
+            Ok((first, count, self.keep.then(|| routes.map(space, S::term, S::action))))
+        })
     }
 }
 
-fn draft<S: RuleSpace>(space: &mut S, path: PathOf<S>) -> Draft {
-    Path {
-        states: path.states.iter().map(|state| space.term(state)).collect(),
-        actions: path.actions.iter().map(|action| space.action(action)).collect(),
-        cost: path.cost,
-    }
+/// The states of a search share their parts, but terms and text do not, so a path may outgrow the search that found it.
+fn draft<S: RuleSpace>(space: &mut S, path: PathOf<S>, budget: &Budget) -> Result<Draft, Fault> {
+    let mut room = budget.memory.unwrap_or(0).max(default_memory()) / BYTES_OF_A_PART;
+    let states = path.states.iter().map(|state| fit(space.term(state), &mut room)).collect::<Option<_>>();
+    let states = states.ok_or_else(|| too_large(path.actions.len()))?;
+    Ok(Path { states, actions: path.actions.iter().map(|action| space.action(action)).collect(), cost: path.cost })
+}
+
+fn fit(state: Term, room: &mut usize) -> Option<Term> {
+    let compounds = state.subterms().filter(|part| matches!(part, Term::Compound(_))).take(*room).count();
+    *room = room.checked_sub(compounds + 1)?;
+    Some(state)
+}
+
+fn too_large(moves: usize) -> Fault {
+    let message = format!("a path of {moves} moves was found, but its states are too large to write out");
+    Fault::exceeded(engine::Limit::Memory, Diagnostic::error(message))
 }
 
 pub(super) fn stop_in_terms<S: RuleSpace>(space: &mut S, stop: Stop<S::State, Number>) -> Stop<Term, Number> {
@@ -109,14 +125,14 @@ pub(super) fn stop_in_terms<S: RuleSpace>(space: &mut S, stop: Stop<S::State, Nu
 fn in_terms<S: RuleSpace, T, U>(
     space: &mut S,
     report: ReportOf<T, S>,
-    convert: impl FnOnce(&mut S, T) -> U,
-) -> Report<U, Term, Number> {
+    convert: impl FnOnce(&mut S, T) -> Result<U, Fault>,
+) -> Result<Report<U, Term, Number>, Fault> {
     let ending = match report.ending {
-        Ending::Found(found) => Ending::Found(convert(space, found)),
+        Ending::Found(found) => Ending::Found(convert(space, found)?),
         Ending::Unreachable => Ending::Unreachable,
         Ending::Stopped(stop) => Ending::Stopped(stop_in_terms(space, stop)),
     };
-    Report { ending, counts: report.counts }
+    Ok(Report { ending, counts: report.counts })
 }
 
 pub(super) fn try_map<T, U>(

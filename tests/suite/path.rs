@@ -85,6 +85,11 @@ fn parallel_moves_report_the_one_that_was_taken() {
 }
 
 #[test]
+fn an_action_may_hold_variables() {
+    assert_eq!(answer("move(1, 2, _, 1). move(2, 3, f(X, _, X), 1).", "1 3")["actions"], json!(["none", "f(A,B,A)"]));
+}
+
+#[test]
 fn without_a_move_predicate_the_order_of_arguments_is_worked_out() {
     path("road(a, b, 3). road(b, c, 4).", "a c").exits(2).complains("--move 'road(From,To,Cost)'");
     path("move(a, up, b). move(b, up, c).", "a c").exits(2).complains("--move 'move(From,Action,To)'");

@@ -41,6 +41,12 @@ fn rules_after_the_command_get_a_hint() {
     kdsearch(&["path", "knight8x8", "2", "15"]).exits(2).complains("kdsearch knight8x8 path");
 }
 
+#[test]
+fn usage_shows_where_the_rules_go() {
+    kdsearch(&["path", "--help"]).exits(0).prints("kdsearch <RULES> path [OPTIONS] [FROM] [TO]");
+    kdsearch(&["jugs", "distances", "a", "b"]).exits(2).complains("kdsearch <RULES> distances");
+}
+
 #[cfg(unix)]
 mod streams {
     use std::io::{BufRead, BufReader};
@@ -79,6 +85,17 @@ mod streams {
             output.status.code() == Some(130) && output.stdout.starts_with(br#"{"outcome":"stopped""#),
             "{output:?}"
         );
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_path_too_large_to_write_is_a_limit() {
+        for next in ["f(S, S)", "[N|S]"] {
+            let scratch = Scratch::new().with("t.pl", format!("move(N-S, M-{next}) :- M is N + 1."));
+            let script = format!("ulimit -v 500000; exec '{BINARY}' t.pl path 0-a 20000-_ --tier engine");
+            let run = finish(Command::new("sh").args(["-c", &script]).current_dir(scratch.folder()), "");
+            run.exits(3).complains("a path of 20000 moves was found");
+        }
     }
 
     /// A limit on the size of files stands in for a full disk.
