@@ -1,21 +1,34 @@
 //! The graph of a task's reachable states.
 
 use super::{Fault, Job, RuleSpace, Task, TierReport, Watcher, Watching, tier};
-use crate::engine::Ground;
+use crate::engine::{Exceeded, Ground, Limit, Stop};
 use crate::search::{self, Budget, Explored};
+use crate::syntax::Diagnostic;
 use crate::term::Number;
+
+/// What to make of a graph that a limit has cut short.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Partial {
+    Keep,
+    /// Only its stop and counts are of use.
+    Drop,
+}
 
 /// On whichever tier suits. The states belong to the task's machine.
 pub(super) fn explore(
     task: &mut Task,
     budget: &Budget,
+    partial: Partial,
     watcher: &mut dyn Watcher,
 ) -> Result<(Explored<Ground, Number>, TierReport), Fault> {
-    tier::run(task, &mut Explore { budget, watching: Watching::new(watcher) })
+    let memory = task.machine.limits().memory;
+    tier::run(task, &mut Explore { budget, partial, memory, watching: Watching::new(watcher) })
 }
 
 struct Explore<'a> {
     budget: &'a Budget,
+    partial: Partial,
+    memory: usize,
     watching: Watching<'a>,
 }
 
@@ -24,6 +37,17 @@ impl Job for Explore<'_> {
 
     fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
         self.watching.restart();
-        Ok(search::explore(space, start, self.budget, &mut self.watching)?.map(|state| space.ground(state)))
+        let mut explored = search::explore(space, start, self.budget, &mut self.watching)?;
+        if explored.stop.is_some() && self.partial == Partial::Drop {
+            explored.states = Vec::new();
+        }
+        // States that compiled code packs in a word take many times that as terms.
+        let room = space.memory().saturating_add(self.memory);
+        explored.try_map(|state| if space.memory() <= room { Ok(space.ground(state)) } else { Err(out_of_memory()) })
     }
+}
+
+fn out_of_memory() -> Fault {
+    let diagnostic = Diagnostic::error("the states need more memory than is free or allowed");
+    Stop::Limit(Box::new(Exceeded { limit: Limit::Memory, predicate: None, diagnostic })).into()
 }

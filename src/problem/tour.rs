@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::explore::explore;
+use super::explore::{Partial, explore};
 use super::{Board, Fault, Route, Task, TierReport, Watcher, replay};
 use crate::engine::Ground;
 use crate::search::{Budget, Counts, Obstacle, Stop, Toured, Tours};
@@ -36,7 +36,7 @@ pub(crate) fn tour(
     count: bool,
     watcher: &mut dyn Watcher,
 ) -> Result<TourReport, Fault> {
-    let (explored, tier) = explore(task, &task.budget.clone(), watcher)?;
+    let (explored, tier) = explore(task, &task.budget.clone(), Partial::Drop, watcher)?;
     let mut counts = explored.counts;
     let ending = if let Some(stop) = &explored.stop {
         TourEnding::Stopped(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.to_term(stop.recent) })

@@ -22,7 +22,7 @@ pub(crate) fn print(writer: &mut dyn Write, checked: &Checked, colour: bool) -> 
     };
     let tallies: Vec<_> =
         [tally(Severity::Error, "error"), tally(Severity::Warning, "warning")].into_iter().flatten().collect();
-    let found = if tallies.is_empty() { "No faults".into() } else { tallies.join(" and ") };
+    let found = if tallies.is_empty() { "No faults found".into() } else { tallies.join(" and ") };
     let (states, moves) = (counted(checked.counts.states, "state"), counted(checked.edges as u64, "move"));
     writeln!(writer, "{found} in {states} and {moves}.")?;
     notes(checked).try_for_each(|note| writeln!(writer, "{note}"))

@@ -91,11 +91,17 @@ fn spread<S: Space>(run: &mut Run<S>, explored: &mut Explored<S::State, S::Cost>
 
 impl<State, C: Cost> Explored<State, C> {
     /// The same graph with its states in another form.
-    pub(crate) fn map<Other>(self, mut convert: impl FnMut(&State) -> Other) -> Explored<Other, C> {
+    pub(crate) fn try_map<Other, Error>(
+        self,
+        mut convert: impl FnMut(&State) -> Result<Other, Error>,
+    ) -> Result<Explored<Other, C>, Error> {
         let Self { states, graph, expanded, costs, stop, counts } = self;
-        let stop =
-            stop.map(|Stop { limit, lower_bound, recent }| Stop { limit, lower_bound, recent: convert(&recent) });
-        Explored { states: states.iter().map(convert).collect(), graph, expanded, costs, stop, counts }
+        let stop = match stop {
+            Some(Stop { limit, lower_bound, recent }) => Some(Stop { limit, lower_bound, recent: convert(&recent)? }),
+            None => None,
+        };
+        let states = states.iter().map(convert).collect::<Result<_, _>>()?;
+        Ok(Explored { states, graph, expanded, costs, stop, counts })
     }
 
     pub(crate) fn cost(&self, edge: usize) -> C {

@@ -46,7 +46,7 @@ fn a_finding_shows_the_line_the_smallest_counterexample_the_count_and_a_repair()
         .exits(1)
         .prints("error: inadmissible: at 8, twice says 2, but 8 -> 9 takes 1 move (one of 9 states)")
         .prints("t.pl:3")
-        .prints("help: divide")
+        .prints("divide it by 2")
         .prints("1 error and 1 warning in 10 states and 18 moves.");
 }
 
@@ -129,6 +129,7 @@ fn a_rule_that_never_fires_is_found_behind_a_wrapper_too() {
     assert_eq!(findings(&format!("{steps}move(A, B) :- step(A, B), B \\= 7."), &["0"]), ["never-fires:2"]);
     assert_eq!(findings(steps, &["0", "--move", "step(From, To)"]), ["never-fires:2"]);
     assert_eq!(findings(steps, &["0", "--move", "step(From, To)", "--max-expanded", "5"]), NONE);
+    assert_eq!(findings(":- dynamic done/0.\nmove(0, 1) :- \\+ done, assertz(done).", &["0"]), NONE);
     assert_eq!(findings("move(a, b).\nmove(isle, light).", &["a"]), NONE);
     assert_eq!(findings("move([a|T], [b|T]).\nmove([x|T], [x|U]) :- move(T, U).", &["[x,a]"]), NONE);
 }
@@ -182,6 +183,7 @@ fn a_partial_check_says_so_and_reports_only_what_it_has_proved() {
 
     let rules = "move(N, M) :- member(D, [1, -1]), M is N + D.\nheuristic(N, G, H) :- H is abs(N - G) + 1.";
     run(rules, &arguments).exits(1).prints("at 1000000, the heuristic says 1, but that is a goal");
+    run(&format!("{rules}\ngoal(1000000)."), &["0", "--max-expanded", "1000"]).exits(1).prints("1 too high");
 }
 
 #[test]

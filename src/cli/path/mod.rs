@@ -148,7 +148,7 @@ fn show(
         (Ending::Found(route), _) if arguments.trace => print_traced(task, route, output)?,
         (Ending::Found(route), _) => print_route(task, route, output)?,
         (Ending::Unreachable, _) if arguments.trace => writeln!(output, "Graph searched, no solution found.")?,
-        (Ending::Unreachable, _) => print_unreachable(task, answer, output)?,
+        (Ending::Unreachable, _) => print_unreachable(task, answer, arguments.strategy, output)?,
         (Ending::Stopped(_), _) => {}
     }
     if let Some(remark) = answer.remark(task, arguments) {
@@ -181,10 +181,12 @@ fn print_traced(task: &Task, route: &Route, output: &mut Output) -> Result<(), F
     Ok(route.states.iter().try_for_each(|state| writeln!(output, "{}", task.write(state)))?)
 }
 
-fn print_unreachable(task: &Task, answer: &Answer, output: &mut Output) -> Result<(), Failure> {
+fn print_unreachable(task: &Task, answer: &Answer, strategy: Strategy, output: &mut Output) -> Result<(), Failure> {
     let start = task.abridge(&task.start);
     Ok(match answer.counts.states {
         1 => writeln!(output, "No path: no move leads away from {start}."),
+        // It counts only the states that it remembers.
+        _ if strategy == Strategy::Ida => writeln!(output, "No path: {start} cannot reach the goal."),
         states => {
             writeln!(output, "No path: the goal is not among the {} that {start} can reach.", counted(states, "state"))
         }

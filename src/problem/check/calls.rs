@@ -47,11 +47,17 @@ pub(super) fn find_undefined(task: &Task, findings: &mut Findings) {
     }
 }
 
-/// Whether running `predicate` can lead to another call of it.
-pub(super) fn is_recursive(program: &Program, predicate: Predicate) -> bool {
-    let (clauses, mut is_called) = (own_clauses(program, predicate), false);
-    walk(program, clauses.iter().map(|clause| &clause.body), |_, _, called| is_called |= called == predicate);
-    is_called
+/// Whether calling `predicate` again shows every use of its clauses. It does not if the predicate can call itself,
+/// since only the outermost call tells its clause, or if its answers can change.
+pub(super) fn shows_its_clauses(program: &Program, predicate: Predicate) -> bool {
+    let changes = |name: &str| {
+        ["assert", "retract", "random", "nb_set", "b_set", "flag"].iter().any(|start| name.starts_with(start))
+    };
+    let (clauses, mut is_hidden) = (own_clauses(program, predicate), false);
+    walk(program, clauses.iter().map(|clause| &clause.body), |_, _, called| {
+        is_hidden |= called == predicate || (changes(called.0.name()) && !program.defines(called.0, called.1));
+    });
+    !is_hidden
 }
 
 /// Visits each goal that `roots` can lead to in the user's clauses, with its clause and the predicate that it calls.

@@ -47,6 +47,9 @@ pub(super) struct Judge {
     spare_answers: usize,
     /// False once the search for a later answer has run away.
     seeks_later_answers: bool,
+    /// The most that an estimate was too high by, as a difference and as a factor.
+    worst_excess: f64,
+    worst_factor: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +85,15 @@ impl Judge {
             Numbered::heuristic(&mut task.machine, call, &[STATE])
         };
         let name = if name.name() == "heuristic" { "the heuristic".into() } else { task.write(&Term::Atom(name)) };
-        Some(Self { heuristic, name, tries_goals, spare_answers: SPARE_ANSWERS, seeks_later_answers: true })
+        Some(Self {
+            heuristic,
+            name,
+            tries_goals,
+            spare_answers: SPARE_ANSWERS,
+            seeks_later_answers: true,
+            worst_excess: 0.0,
+            worst_factor: 1.0,
+        })
     }
 
     pub(super) fn judge(&mut self, task: &mut Task, survey: &Survey, findings: &mut Findings) -> Result<Judged, Fault> {
@@ -114,12 +125,33 @@ impl Judge {
         })
     }
 
+    /// A change that would make every estimate that has been judged admissible.
+    pub(super) fn repair(&self) -> Option<String> {
+        let rounded_up = |value: f64| (value * (1.0 - ROUNDING) * 100.0).ceil() / 100.0;
+        let (excess, factor) = (rounded_up(self.worst_excess), rounded_up(self.worst_factor));
+        Some(match (excess, factor.is_finite()) {
+            (0.0, _) => return None,
+            (1.0, _) => {
+                "it is never more than 1 too high: it may round up, or count something that costs nothing".into()
+            }
+            (_, true) => format!("it says up to {factor} times the true cost: divide it by {factor}, or count less"),
+            (_, false) => format!("it must be 0 at a goal, and it is up to {excess} too high"),
+        })
+    }
+
     fn judge_round(&mut self, task: &mut Task, round: &Round, findings: &mut Findings) -> Result<(), Fault> {
         let survey = round.survey;
         let mut estimates = Vec::with_capacity(survey.explored.expanded);
         for (number, state) in survey.expanded() {
             let reply = self.ask(task, state, round.goal.map(|goal| survey.state(goal)))?;
-            estimates.push(if let Reply::Number(estimate, _) = reply { Some(estimate) } else { None });
+            let estimate = if let Reply::Number(estimate, _) = reply { Some(estimate) } else { None };
+            if let Some((Estimate { value, .. }, way)) = estimate.zip(round.ways[number as usize])
+                && exceeds(value, way.cost)
+            {
+                self.worst_excess = self.worst_excess.max(value.to_float() - way.cost.to_float());
+                self.worst_factor = self.worst_factor.max(value.to_float() / way.cost.to_float());
+            }
+            estimates.push(estimate);
             self.judge_reply(task, round, number, reply, findings);
         }
         let (explored, estimate_of) = (&survey.explored, |state: u32| *estimates.get(state as usize)?);
@@ -137,7 +169,7 @@ impl Judge {
                     let [high, low, cost] = [here.value, there.value, cost].map(|number| task.write(&number.into()));
                     let (step_from, step_to) = (survey.show(task, from), survey.show(task, to));
                     let said = format!("falls from {high} to {low} over {step_from} -> {step_to}, which costs {cost}");
-                    let hint = "no move should lower the estimate by more than it costs, or states are expanded again";
+                    let hint = "let no move lower the estimate by more than it costs, or A* may expand a state again";
                     self.finding(task, round, (Kind::Inconsistent, here.clause, from), &said, hint)
                 });
             }
@@ -223,10 +255,7 @@ impl Judge {
                 if let Some(way) = round.ways[number as usize].filter(|way| exceeds(value, way.cost)) {
                     findings.count(Case { size: way.cost.rank(), ..case(Kind::Inadmissible, clause) }, || {
                         let said = format!("says {}, but {}", write(value), round.way_in_words(task, number, way.cost));
-                        let hint = match way.next {
-                            None => "the estimate at a goal must be 0",
-                            Some(_) => "divide by the most that one move can gain, or count less; as it is, paths may not be shortest",
-                        };
+                        let hint = "an estimate must never be above the true cost";
                         finding(Kind::Inadmissible, clause, &said, hint)
                     });
                 }

@@ -126,6 +126,13 @@ impl Findings {
         }
     }
 
+    /// Replaces the hint of the counted findings of a kind, once all their cases are known.
+    pub(super) fn advise(&mut self, kind: Kind, hint: &str) {
+        for group in self.groups.values_mut().filter(|group| group.example.kind == kind) {
+            group.example.diagnostic.hint = Some(hint.into());
+        }
+    }
+
     /// Whether a finding of this kind has been added at `place`.
     pub(super) fn has(&self, kind: Kind, place: Option<&Place>) -> bool {
         let site = |place: &Place| (place.source.name().to_owned(), place.line());

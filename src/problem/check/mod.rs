@@ -10,8 +10,8 @@ mod wrapping;
 
 use std::time::Instant;
 
-use super::{Board, Fault, Task, TierReport, Watcher};
-use crate::search::{Budget, Counts, Limit, Stop};
+use super::{Board, EngineSpace, Fault, Task, TierReport, Watcher};
+use crate::search::{Budget, Counts, Limit, Space, Stop};
 use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
 use estimates::Judge;
@@ -69,11 +69,8 @@ pub(crate) fn check(
 ) -> Result<Checked, Fault> {
     let mut findings = Findings::default();
     calls::find_undefined(task, &mut findings);
-    let numbered_moves = Numbered::moves(task);
 
-    let expanded = task.budget.expanded.unwrap_or(DEFAULT_EXPANDED);
-    let start = task.start.clone();
-    let survey = Survey::new(task, start, &share(&task.budget, expanded), watcher)?;
+    let mut survey = Survey::new(task, task.start.clone(), &share(&task.budget, 1), watcher)?;
     let mut checked = Checked {
         findings: Vec::new(),
         counts: survey.explored.counts,
@@ -83,37 +80,13 @@ pub(crate) fn check(
         judged: Judged::Unfinished,
         tier: survey.tier.clone(),
     };
-    let mut examine = |mut survey: Survey| -> Result<(), Fault> {
-        if let Some(fault) = survey.fault.take() {
-            checked.has_hidden_moves = moves::explain(task, &survey, &numbered_moves, fault, &mut findings)?;
-        } else {
-            moves::find_no_moves(task, &survey, &numbered_moves, &mut findings)?;
-        }
-        if !checked.has_hidden_moves {
-            wrapping::find(task, &survey, &numbered_moves, numbering, &mut findings)?;
-            moves::find_one_way(task, &survey, &numbered_moves, &mut findings)?;
-            moves::find_never_fires(task, &survey, &numbered_moves, &mut findings)?;
-        }
-        let Some(mut judge) = Judge::new(task) else {
-            checked.judged = Judged::NoHeuristic;
-            return Ok(());
-        };
-        checked.judged = judge.judge(task, &survey, &mut findings)?;
-        // In a space too large to cross, true costs can still be had close to the goal.
-        if let (Judged::GoalNotMet, Some(goal), Some(_)) =
-            (checked.judged, task.conventions.goal_state.clone(), &checked.stop)
-        {
-            drop(survey);
-            let near_goal = Survey::new(task, goal, &share(&task.budget, expanded.div_ceil(4)), watcher)?;
-            judge.judge(task, &near_goal, &mut findings)?;
-            checked.judged = Judged::NearGoal;
-        }
-        Ok(())
-    };
     // Nothing more can be asked of rules that loop, or of a user who has had enough.
-    let is_over =
-        matches!(&survey.explored.stop, Some(stop) if matches!(stop.limit, Limit::Interrupt | Limit::Inferences));
-    if !is_over && let Err(fault) = examine(survey) {
+    let is_over = checked.stop.as_ref().is_some_and(|stop| matches!(stop.limit, Limit::Interrupt | Limit::Inferences));
+    let examine = || {
+        checked.has_hidden_moves = check_moves(task, &mut survey, numbering, &mut findings)?;
+        check_heuristic(task, survey, &mut findings, watcher).map(|judged| checked.judged = judged)
+    };
+    if !is_over && let Err(fault) = examine() {
         let limit = fault.limit().filter(|&limit| limit != Limit::Inferences).ok_or(fault)?;
         checked.stop = Some(Stop { limit, lower_bound: None, recent: task.start.clone() });
     }
@@ -124,9 +97,63 @@ pub(crate) fn check(
     Ok(checked)
 }
 
-/// What one survey may spend. It leaves most of the time to the questions that are then asked of its states.
-fn share(budget: &Budget, expanded: u64) -> Budget {
-    let now = Instant::now();
+/// Says whether an undefined predicate hid some moves, in which case their graph proves nothing.
+fn check_moves(
+    task: &mut Task,
+    survey: &mut Survey,
+    numbering: Option<Numbering>,
+    findings: &mut Findings,
+) -> Result<bool, Fault> {
+    let numbered = Numbered::moves(task);
+    match survey.fault.take() {
+        None => moves::find_no_moves(task, survey, &numbered, findings)?,
+        Some(fault) => {
+            if moves::explain(task, survey, &numbered, fault, findings)? {
+                return Ok(true);
+            }
+        }
+    }
+    wrapping::find(task, survey, &numbered, numbering, findings)?;
+    moves::find_one_way(task, survey, &numbered, findings)?;
+    moves::find_never_fires(task, survey, &numbered, findings)?;
+    Ok(false)
+}
+
+fn check_heuristic(
+    task: &mut Task,
+    survey: Survey,
+    findings: &mut Findings,
+    watcher: &mut dyn Watcher,
+) -> Result<Judged, Fault> {
+    let Some(mut judge) = Judge::new(task) else { return Ok(Judged::NoHeuristic) };
+    let mut judged = judge.judge(task, &survey, findings)?;
+    // In a space too large to cross, true costs can still be had close to the goal.
+    if judged == Judged::GoalNotMet
+        && survey.explored.stop.is_some()
+        && let Some(goal) = goal_state(task)?
+    {
+        drop(survey);
+        let near_goal = Survey::new(task, goal, &share(&task.budget, 4), watcher)?;
+        judge.judge(task, &near_goal, findings)?;
+        judged = Judged::NearGoal;
+    }
+    if let Some(repair) = judge.repair() {
+        findings.advise(Kind::Inadmissible, &repair);
+    }
+    Ok(judged)
+}
+
+/// The one state that is a goal, where the arguments or `goal/1` name it.
+fn goal_state(task: &mut Task) -> Result<Option<Term>, Fault> {
+    let named = task.conventions.goal_state.clone().map_or_else(|| task.only_goal(), |state| Ok(Some(state)))?;
+    let Some(ground) = named.as_ref().and_then(|state| task.machine.intern(state)) else { return Ok(None) };
+    Ok(if EngineSpace::new(task).is_goal(&ground)? { named } else { None })
+}
+
+/// What one survey may spend: the given part of the expansions, and so much of the time that most is left for the
+/// questions that are then asked of its states.
+fn share(budget: &Budget, part: u64) -> Budget {
+    let (now, expanded) = (Instant::now(), budget.expanded.unwrap_or(DEFAULT_EXPANDED).div_ceil(part));
     let deadline = budget.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 3);
     Budget { expanded: Some(expanded), deadline, ..budget.clone() }
 }

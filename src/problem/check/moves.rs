@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::calls::is_recursive;
+use super::calls::shows_its_clauses;
 use super::finding::{Case, Finding, Findings, Kind};
 use super::numbered::{Numbered, clause_of, is_table_entry};
 use super::survey::Survey;
@@ -129,8 +129,7 @@ pub(super) fn find_never_fires(
 ) -> Result<(), Fault> {
     let Some(predicate) = moves.predicate else { return Ok(()) };
     let is_idle_start = survey.explored.graph.edge_count() == 0;
-    // Only the outermost call tells its clause, so in a recursion one may fire unseen.
-    if survey.explored.stop.is_some() || is_idle_start || is_recursive(task.machine.program(), predicate) {
+    if survey.explored.stop.is_some() || is_idle_start || !shows_its_clauses(task.machine.program(), predicate) {
         return Ok(());
     }
     let mut silent: BTreeSet<_> =

@@ -3,7 +3,7 @@
 use super::numbered::fresh_variable;
 use crate::engine::Ground;
 use crate::problem::conventions::NEXT;
-use crate::problem::explore::explore;
+use crate::problem::explore::{Partial, explore};
 use crate::problem::{Fault, Task, Tier, TierReport, Watcher};
 use crate::search::{Budget, Explored, Graph, Stop};
 use crate::term::{Atom, Number, Term};
@@ -22,13 +22,13 @@ impl Survey {
         let kept = (std::mem::replace(&mut task.start, from), task.conventions.clone(), task.tier);
         // A heuristic at fault must not keep the moves from being compiled or run.
         (task.conventions.heuristic, task.conventions.goal_test, task.conventions.goal_state) = (None, None, None);
-        let result = match explore(task, budget, watcher) {
+        let result = match explore(task, budget, Partial::Keep, watcher) {
             Err(fault) if fault.limit().is_none() => {
                 let ground = Term::compound(Atom::new("ground"), [Term::Variable(NEXT)]);
                 task.conventions.moves = Term::compound(Atom::COMMA, [forgiving(&task.conventions.moves), ground]);
                 task.conventions.unsafe_test = task.conventions.unsafe_test.as_ref().map(forgiving);
                 task.tier = Tier::Engine;
-                explore(task, budget, watcher).map(|done| (done, Some(fault)))
+                explore(task, budget, Partial::Keep, watcher).map(|done| (done, Some(fault)))
             }
             other => other.map(|done| (done, None)),
         };
