@@ -1,7 +1,7 @@
 //! Distances and paths on a bounded board.
 
 use super::route::Route;
-use super::{Leaper, Point, Square, field, formula, narrow, widen};
+use super::{Leaper, Point, Square, formula, narrow, widen};
 use crate::Error;
 
 /// A leaper on a board that it may not leave. Squares are `(row, column)`, from `(0, 0)`.
@@ -75,8 +75,8 @@ impl Board {
             return Ok(Box::new(move |square| route.distance(square)));
         }
         // The table's own error would ask for far more memory than the guided search needs.
-        let limit = field::amount(self.leaper.max_memory as u128);
-        let too_far = |_| Error::limit(format!("the search needs more memory than the limit of {limit}"));
+        let limit = self.leaper.max_memory >> 20;
+        let too_far = |_| Error::limit(format!("the search needs more memory than the limit of {limit} MB"));
         let table = self.table(target).map_err(too_far)?;
         Ok(Box::new(move |square| table.distance(square)))
     }

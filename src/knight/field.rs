@@ -99,16 +99,10 @@ impl<C: Cell> Field<C> {
 }
 
 pub(super) fn over_limit(bytes: u128, max_memory: usize) -> Error {
-    let (needed, limit) = (amount(bytes), amount(max_memory as u128));
-    Error::limit(format!("this needs {needed} of memory or more, and the limit is {limit}"))
+    let (needed, limit) = (bytes.div_ceil(1 << 20), max_memory >> 20);
+    Error::limit(format!("this needs {needed} MB of memory or more, and the limit is {limit} MB"))
 }
 
 pub(super) fn refused(bytes: u128) -> Error {
-    Error::limit(format!("the system refused {} of memory", amount(bytes)))
-}
-
-pub(super) fn amount(bytes: u128) -> String {
-    const UNITS: [&str; 6] = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    let power = (bytes.max(1).ilog(1024) as usize).clamp(1, UNITS.len());
-    format!("{:.1} {}", bytes as f64 / 1024_f64.powi(power as i32), UNITS[power - 1])
+    Error::limit(format!("the system refused {} MB of memory", bytes.div_ceil(1 << 20)))
 }
