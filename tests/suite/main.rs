@@ -10,6 +10,7 @@ mod distances;
 #[cfg(unix)]
 mod docs;
 mod knight;
+mod knight_rules;
 mod library;
 mod order;
 mod path;
