@@ -2,6 +2,7 @@
 
 use super::path::stop_in_terms;
 use super::{Fault, Job, RuleSpace, Task, TierReport, Watcher, Watching, tier};
+use crate::engine;
 use crate::search::{self, Budget, Counts, Stop};
 use crate::term::{Number, Term};
 
@@ -39,8 +40,13 @@ impl Job for FindDistances<'_> {
         let found = search::distances(space, start, self.visitor.is_some(), &self.budget, &mut self.watching)?;
         self.watching.finish();
         if let Some(visitor) = &mut self.visitor {
+            // An interrupted search still lists what it found.
+            let was_interrupted = self.budget.is_interrupted();
             let distances = found.layers.iter().flat_map(|&(distance, size)| (0..size).map(move |_| distance));
             for (state, distance) in found.states.iter().zip(distances) {
+                if !was_interrupted && self.budget.is_interrupted() {
+                    return Err(engine::Stop::Interrupted.into());
+                }
                 visitor(&space.term(state), distance)?;
             }
         }

@@ -16,6 +16,12 @@ pub(crate) struct Budget {
     pub(crate) interrupt: Option<Arc<AtomicBool>>,
 }
 
+impl Budget {
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+}
+
 /// Why a search stopped without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -79,7 +85,7 @@ impl<'a> Meter<'a> {
     /// Checks every limit, and says whether it is time to report progress.
     pub(super) fn poll(&mut self, held_by_space: usize) -> Result<bool, Limit> {
         let (now, most) = (Instant::now(), self.budget.expanded.unwrap_or(u64::MAX));
-        if self.budget.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.budget.is_interrupted() {
             return Err(Limit::Interrupt);
         }
         if self.expanded >= most {

@@ -25,7 +25,14 @@ struct Terminal {
 }
 
 impl Terminal {
+    /// Waits for the first prompt.
     fn start(scratch: &Scratch, arguments: &[&str]) -> Self {
+        let mut terminal = Self::run(scratch, arguments);
+        terminal.sees("?- ");
+        terminal
+    }
+
+    fn run(scratch: &Scratch, arguments: &[&str]) -> Self {
         let (pty, other_end) = pty_process::blocking::open().unwrap();
         pty.resize(pty_process::Size::new(24, 80)).unwrap();
         let command = Command::new(BINARY).args(arguments).current_dir(scratch.folder());
@@ -38,9 +45,7 @@ impl Terminal {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         });
-        let mut terminal = Self { pty, child, received, screen: Vec::new(), seen: 0 };
-        terminal.sees("?- ");
-        terminal
+        Self { pty, child, received, screen: Vec::new(), seen: 0 }
     }
 
     fn types(&mut self, keys: &str) -> &mut Self {
@@ -154,4 +159,12 @@ fn ctrl_c_stops_a_search_and_keeps_the_prompt() {
     let mut terminal = Terminal::start(&scratch, &["t.pl"]);
     terminal.types("catch(path(0, -1), _, true).\r").sees("begun").types("\x03").gets("interrupted");
     terminal.types("path(1, 3, P).\r").gets("P = [1,2,3].");
+}
+
+#[test]
+fn a_long_search_shows_its_progress_until_ctrl_c() {
+    let scratch = Scratch::new().with("t.pl", "move(N, M) :- forall(between(1, 9000, _), true), M is N + 1.");
+    let mut terminal = Terminal::run(&scratch, &["t.pl", "path", "0", "-1", "--tier", "engine"]);
+    terminal.sees(" expanded (").sees("cost >= ").types("\x03").sees("interrupted").sees("no path costs less than");
+    assert_eq!(terminal.exit_code(), Some(130));
 }

@@ -14,7 +14,6 @@ use serde_json::Value;
 use super::answer::Answer;
 use super::{Arguments, batch_file};
 use crate::cli::failure::{say, warn};
-use crate::cli::files::read_file;
 use crate::cli::loaded::{Loaded, machine};
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, Output, interrupt, report};
@@ -24,7 +23,6 @@ use crate::problem::{Heuristic, Request, Task, TierReport};
 use crate::render::words::{grouped, number};
 use crate::render::{self, json};
 use crate::search::{Counts, Ending, default_memory};
-use crate::syntax::decode;
 
 /// How far the workers may run ahead of a slow reader.
 const BACKLOG: usize = 1024;
@@ -47,10 +45,15 @@ struct Reply {
     effort: Option<(Counts, TierReport)>,
 }
 
-pub(super) fn run(loaded: &Loaded, file: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
+pub(super) fn run(
+    loaded: &Loaded,
+    file: &Path,
+    text: &str,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<Exit, Failure> {
     let began = Instant::now();
-    let text = decode(&read_file(file)?).map_err(|error| Failure::bad_input(format!("{}: {error}", file.display())))?;
-    let lines = batch_file::lines(&text);
+    let lines = batch_file::lines(text);
     let (program, heuristic) = loaded.with_heuristic(arguments.heuristic.as_deref())?;
     // Rules without moves are one error, and not one for each line.
     Conventions::of_moves(&program, arguments.searching.moves.as_deref(), None)?;

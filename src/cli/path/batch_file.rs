@@ -1,8 +1,15 @@
 //! The lines of a batch file.
 
+use std::path::Path;
+
 use crate::cli::Failure;
-use crate::syntax::{Operators, read_term};
+use crate::cli::files::read_file;
+use crate::syntax::{Operators, decode, read_term};
 use crate::term::Term;
+
+pub(super) fn read(file: &Path) -> Result<String, Failure> {
+    decode(&read_file(file)?).map_err(|error| Failure::bad_input(format!("{}: {error}", file.display())))
+}
 
 /// Each line with its number, leaving out blank lines and comments.
 pub(super) fn lines(text: &str) -> Vec<(usize, &str)> {

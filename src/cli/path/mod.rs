@@ -9,7 +9,6 @@ mod watch;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use super::drawing::{print_route, route_title, save_route};
@@ -100,9 +99,11 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
         return Err(Failure::bad_input("--count and --all need best-first search").hint("leave out --strategy"));
     }
     let (options, early) = (&arguments.searching, report::stopped_early);
+    // Before loading takes over Ctrl-C, which would not end a wait for input.
+    let queries = arguments.batch.as_deref().map(batch_file::read).transpose()?;
     let loaded = Loaded::open(rules, options).map_err(|failure| early(failure, options.json, output))?;
-    if let Some(file) = &arguments.batch {
-        return batch::run(&loaded, file, arguments, output);
+    if let Some((file, text)) = arguments.batch.as_ref().zip(queries) {
+        return batch::run(&loaded, file, &text, arguments, output);
     }
     let began = Instant::now();
     let (mut task, answer, graph) =
@@ -197,7 +198,7 @@ fn print_all(task: &mut Task, answer: &Answer, as_json: bool, output: &mut Outpu
     let Some(paths) = &answer.paths else { return Ok(()) };
     let (budget, mut printed) = (task.budget.clone(), 0);
     paths.each(task, &answer.tier, |task, route| {
-        if budget.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if budget.is_interrupted() {
             return Err(Failure::interrupted());
         }
         if budget.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
