@@ -20,7 +20,7 @@ mod tests;
 mod writer;
 
 pub(crate) use clause::{Clause, goals};
-pub(crate) use decode::{DecodeError, decode, decode_characters};
+pub(crate) use decode::{decode, decode_characters};
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use layout::write_clause;
 pub(crate) use operators::{DoubleQuotes, Operator, OperatorKind, Operators};

@@ -138,14 +138,6 @@ impl Operators {
         self.table.iter().flat_map(|(&name, roles)| roles.iter().map(move |role| (role.priority, role.kind, name)))
     }
 
-    pub(crate) fn prefix(&self, name: Atom) -> Option<Operator> {
-        self.roles(name).prefix
-    }
-
-    pub(crate) fn postfix(&self, name: Atom) -> Option<Operator> {
-        self.roles(name).postfix
-    }
-
     pub(crate) fn infix(&self, name: Atom) -> Option<Operator> {
         self.roles(name).infix
     }

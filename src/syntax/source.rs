@@ -87,10 +87,6 @@ impl Place {
         let line = self.source.line_range(self.span.start);
         self.source.text[line.start..self.span.start as usize].chars().count() as u32 + 1
     }
-
-    pub(crate) fn text(&self) -> &str {
-        &self.source.text[self.span.range()]
-    }
 }
 
 impl fmt::Display for Place {

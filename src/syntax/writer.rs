@@ -17,7 +17,7 @@ pub(crate) struct WriteOptions<'a> {
     pub(crate) spacing: bool,
     /// A term of higher priority gets brackets.
     pub(crate) priority: u16,
-    /// By number. A variable past the end is written as `_G` and its number.
+    /// By number. A variable past the end is written as `_` and its number.
     pub(crate) variable_names: &'a [Atom],
 }
 
@@ -109,11 +109,14 @@ impl<'a> Writer<'a> {
             Step::Infix(Atom::COMMA) => self.comma(),
             Step::Infix(Atom::BAR) => self.text.push('|'),
             Step::Infix(name) => {
-                if self.atom(name) {
+                let start = self.text.len();
+                self.atom(name);
+                // An operator with a space before it gets one after it too.
+                if self.text[start..].starts_with(' ') {
                     self.text.push(' ');
                 }
             }
-            Step::Postfix(name) => _ = self.atom(name),
+            Step::Postfix(name) => self.atom(name),
             Step::Close(bracket) => self.text.push(bracket),
         }
     }
@@ -122,15 +125,15 @@ impl<'a> Writer<'a> {
         match term {
             Term::Variable(number) => match self.options.variable_names.get(*number as usize) {
                 Some(name) => self.token(name.name()),
-                None => self.token(&format!("_G{number}")),
+                None => self.token(&format!("_{number}")),
             },
             Term::Integer(value) => self.token(itoa::Buffer::new().format(*value)),
             Term::Float(value) => self.token(&format_float(*value)),
             Term::Atom(name) => self.atom(*name),
             Term::Text(text) if self.options.quoted => self.token(&in_quotes(text, '"')),
             Term::Text(text) => self.token(text),
-            Term::Compound(compound) => return self.compound(compound.name, &compound.arguments, limit),
-        };
+            Term::Compound(compound) => self.compound(compound.name, &compound.arguments, limit),
+        }
     }
 
     fn compound(&mut self, name: Atom, arguments: &'a [Term], limit: u16) {
@@ -169,7 +172,7 @@ impl<'a> Writer<'a> {
                 self.text.push('(');
                 self.steps.extend([Step::MoreArguments(rest), Step::Term(first, ARGUMENT_PRIORITY)]);
             }
-            (_, []) => _ = self.atom(name),
+            (_, []) => self.atom(name),
         }
     }
 
@@ -206,13 +209,13 @@ impl<'a> Writer<'a> {
         self.text.push_str(if self.options.spacing { ", " } else { "," });
     }
 
-    fn atom(&mut self, name: Atom) -> bool {
+    fn atom(&mut self, name: Atom) {
         let name = name.name();
         if self.options.quoted && needs_quotes(name) { self.token(&in_quotes(name, '\'')) } else { self.token(name) }
     }
 
-    /// Writes a token, after a space if it would otherwise join the last one. Says whether it needed the space.
-    fn token(&mut self, token: &str) -> bool {
+    /// Writes a token, after a space if it would otherwise join the last one.
+    fn token(&mut self, token: &str) {
         let prefix = self.after_prefix.take();
         let joins = self.text.chars().next_back().zip(token.chars().next()).is_some_and(|(last, first)| match first {
             '(' | '{' => prefix.is_some(),
@@ -224,6 +227,5 @@ impl<'a> Writer<'a> {
             self.text.push(' ');
         }
         self.text.push_str(token);
-        joins
     }
 }

@@ -5,8 +5,6 @@ use std::process::Command;
 
 use crate::support::{ROOT, command, finish, has_swipl, kdsearch};
 
-const EVERY_PAIR: &str = "forall((between(1, 64, From), between(1, 64, To)), (start(From, To), writeln(end)))";
-
 fn in_course(command: &mut Command) -> String {
     finish(command.current_dir(Path::new(ROOT).join("examples/course")), "").exits(0).stdout
 }
@@ -16,22 +14,6 @@ fn the_transcripts_replay() {
     for (name, queries) in [("1_depth_first", 6), ("2_best_first", 5), ("3_heuristic", 6)] {
         let summary = format!("Queries: {queries} as recorded, 0 different.");
         kdsearch(&["replay", &format!("examples/course/{name}.txt"), "--check"]).exits(0).prints(&summary);
-    }
-}
-
-#[test]
-fn start_prints_the_trace_of_path_for_every_pair() {
-    let pairs: Vec<_> =
-        (1..=64).flat_map(|from| (1..=64).map(move |to| [from, to].map(|end| end.to_string()))).collect();
-    // Each trace takes a process, so the second heuristic is tried on a sample.
-    for (load, heuristic, stride) in [("setup", "zero", 1), ("setup, [heuristic]", "heuristic.pl", 13)] {
-        let printed = in_course(&mut command(&["driver.pl", "query", &format!("{load}, {EVERY_PAIR}"), "--quiet"]));
-        let traces: Vec<&str> = printed.split_terminator("end\n").collect();
-        assert_eq!(traces.len(), pairs.len());
-        for ([from, to], trace) in pairs.iter().zip(traces).step_by(stride) {
-            let arguments = ["moves.pl", "path", from, to, "--trace", "--heuristic", heuristic];
-            assert_eq!(in_course(&mut command(&arguments)), trace);
-        }
     }
 }
 

@@ -67,7 +67,7 @@ fn path_is_built_in_unless_a_file_defines_it() {
 #[test]
 fn a_search_that_runs_away_ends_the_query() {
     let scratch =
-        Scratch::new().with("up.pl", "move(N, M) :- M is N + 1.").with("in.pl", "move(A, B) :- path(A, B, _).");
+        Scratch::new().with("up.pl", "move(N, M) :- M is N + 1.").with("in.pl", "move(A, B) :- path(A, 9, [_, B|_]).");
     let unknown = "\\+ catch(path(0, -1), _, fail)";
     scratch.run(&["up.pl", "query", unknown, "--max-expanded", "50"]).exits(3).complains("--max-expanded");
     scratch.run(&["in.pl", "query", "path(1, 2)"]).exits(2).complains("calls the moves");

@@ -3,6 +3,8 @@
 mod answer;
 mod batch;
 mod batch_file;
+#[cfg(test)]
+mod course;
 mod graph;
 mod watch;
 
@@ -125,7 +127,7 @@ fn search(
     let (from, to) = (arguments.from.as_deref(), arguments.to.as_deref());
     let mut task = loaded.task(from, to, arguments.heuristic.as_deref(), Aim::Goal)?;
     let mut graph = arguments.dot.is_some().then(|| Graph::new(&task.start, arguments.dot_states as usize));
-    let mut watch = Watch::new(&task, arguments.trace.then_some(output), graph.as_mut());
+    let mut watch = Watch::new(&task, arguments.trace.then_some(output as _), graph.as_mut());
     let answer = Answer::find(&mut task, arguments, &mut watch)?;
     drop(watch);
     task.machine.flush().map_err(Fault::from)?;
@@ -177,7 +179,7 @@ fn save_pictures(task: &mut Task, answer: &Answer, graph: Option<Graph>, argumen
     Ok(())
 }
 
-fn print_traced(task: &Task, route: &Route, output: &mut Output) -> Result<(), Failure> {
+fn print_traced(task: &Task, route: &Route, output: &mut dyn Write) -> Result<(), Failure> {
     writeln!(output, "The solution path is: ")?;
     Ok(route.states.iter().try_for_each(|state| writeln!(output, "{}", task.write(state)))?)
 }

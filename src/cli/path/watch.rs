@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::graph::Graph;
-use crate::cli::Output;
+
 use crate::cli::progress::Progress;
 use crate::problem::{Fault, Interest, Move, Task, Watcher};
 use crate::render::words::number;
@@ -13,13 +13,13 @@ use crate::term::{Number, Term};
 
 pub(super) struct Watch<'a> {
     progress: Progress,
-    trace: Option<&'a mut Output>,
+    trace: Option<&'a mut dyn Write>,
     graph: Option<&'a mut Graph>,
     operators: Operators,
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(task: &Task, trace: Option<&'a mut Output>, graph: Option<&'a mut Graph>) -> Self {
+    pub(super) fn new(task: &Task, trace: Option<&'a mut dyn Write>, graph: Option<&'a mut Graph>) -> Self {
         let progress = if trace.is_some() { Progress::beside_output() } else { Progress::new() };
         Self { progress, trace, graph, operators: task.operators().clone() }
     }

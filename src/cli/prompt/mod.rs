@@ -33,7 +33,6 @@ const BANNER: &str = concat!("kdsearch ", env!("CARGO_PKG_VERSION"), ". Type `he
 
 #[derive(clap::Args)]
 #[group(skip)]
-
 pub(super) struct Arguments {
     /// Record what is typed and printed at the prompt, for `replay`
     #[arg(long, value_name = "FILE")]

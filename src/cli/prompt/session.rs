@@ -97,11 +97,11 @@ impl Session {
         query: &Query,
         mut wants_more: impl FnMut(Answer) -> io::Result<bool>,
     ) -> io::Result<Ending> {
-        let limiting = self.limiting.clone();
+        let (console, limiting) = (self.console.clone(), self.limiting.clone());
         self.solve(query, |answers| {
             let values = answers.terms()?;
             let machine = answers.machine();
-            end_line(machine)?;
+            end_line(machine, &console).map_err(Stop::Output)?;
             let text = bindings(&query.clause.variable_names, &values, machine.program().operators());
             let answer = Answer { text, values, may_have_more: answers.may_have_more() };
             let more = wants_more(answer).map_err(Stop::Output)?;
@@ -134,9 +134,7 @@ impl Session {
 
     /// Ends the line that the program left open, and says `false.` where the answers ran out.
     pub(in crate::cli) fn conclude(&mut self, ending: Ending) -> io::Result<()> {
-        if let Err(Stop::Output(error)) = end_line(&mut self.machine) {
-            return Err(error);
-        }
+        end_line(&mut self.machine, &self.console)?;
         if ending == Ending::Exhausted { self.console.print("false.\n") } else { Ok(()) }
     }
 
@@ -170,10 +168,8 @@ fn limits_from_now(limiting: &Limiting) -> Limits {
     problem::engine_limits(&limiting.budget(), limiting.max_inferences)
 }
 
-/// Through the machine, which counts columns for `format/2`.
-fn end_line(machine: &mut Machine) -> Result<(), Stop> {
-    if machine.column() > 0 {
-        machine.write_text("\n")?;
-    }
-    machine.flush()
+fn end_line(machine: &mut Machine, console: &Console) -> io::Result<()> {
+    // The machine counts columns for `format/2`, and starts again at 0 on a new output.
+    machine.set_output(Box::new(console.clone()));
+    console.start_line()
 }

@@ -43,7 +43,7 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
 
 /// Undoes what an editor or `cat -v` did to the control characters.
 fn with_controls_restored(text: &str) -> String {
-    if text.contains("^M\n") || text.contains("^M\r") {
+    if ["^M\n", "^M\r", "^H^H", "^H ^H", "^[["].iter().any(|carets| text.contains(carets)) {
         let carets = [("^M", "\r"), ("^H", "\x08"), ("^[", "\x1b"), ("^G", "\x07")];
         carets.iter().fold(text.to_owned(), |text, (caret, control)| text.replace(caret, control))
     } else if !text.contains('\n') {

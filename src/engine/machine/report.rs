@@ -134,7 +134,7 @@ impl Machine {
                     Unbound::InPart => format!("instantiation error: {name} holds an unbound variable"),
                 };
             }
-            // Without names the goal would read as `_G0 is _G1+1`.
+            // Without names the goal would read as `_0 is _1+1`.
             if clause.variable_names.len() >= clause.variable_count as usize && !message::is_about_unknown(&ball) {
                 let options = WriteOptions { variable_names: &clause.variable_names, ..WriteOptions::QUOTED };
                 text += &format!(

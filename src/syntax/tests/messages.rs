@@ -90,7 +90,8 @@ fn arithmetic_on_atoms_is_suspected() {
     let source = Source::new("t.pl", "m(x, y) :- y is x + 1, Z is pi * [a], (Z < top ; Z = top), _ is Z + n");
     let clause = read_term_from(source.clone(), &operators()).unwrap();
     let found = suspicions(&clause, &source, |name| name.name() == "pi");
-    let places: Vec<_> = found.iter().map(|warning| warning.place.as_ref().unwrap().text()).collect();
+    let places: Vec<_> =
+        found.iter().map(|warning| &source.text()[warning.place.as_ref().unwrap().span.range()]).collect();
     assert_eq!(places, ["y is x + 1", "Z < top", "_ is Z + n"]);
     assert!(found[0].to_string().contains("as in `Y`") && found[1].to_string().contains("`@<`"));
 }

@@ -8,7 +8,7 @@ fn a_clause_knows_its_variables_and_the_places_of_its_goals() {
     let text = "% moves\nm(X, _, _Y) :-\n  ( a(X, (b, c)) -> \\+ [Z] ; X is - 1 ), !.";
     let clause = read_file(text).remove(0).unwrap();
     let place = |&span| Place::new(&Source::new("t.pl", text), span);
-    let goal_texts: Vec<_> = clause.goal_spans.iter().map(|span| place(span).text().to_owned()).collect();
+    let goal_texts: Vec<_> = clause.goal_spans.iter().map(|span| &text[span.range()]).collect();
     assert_eq!(goal_texts, ["m(X, _, _Y)", "a(X, (b, c))", "[Z]", "X is - 1", "!"]);
     assert_eq!(format!("{:?}", clause.variable_names), "[X, _, _Y, Z]");
     let singletons: Vec<_> = clause.singletons.iter().map(|(name, span)| (name, place(span))).collect();
