@@ -110,6 +110,13 @@ fn a_session_is_recorded_and_replays_both_ways() {
     terminal.types("loop.\r").sees("looping").types("\x03").gets("interrupted");
     let long = "a".repeat(100);
     terminal.types(&format!("atom_length({long}, L).\r")).gets("L = 100.");
+    terminal
+        .types("between(60, 70, N), numlist(1, N, L).\r")
+        .is_asked("60]")
+        .types(";")
+        .is_asked("61]")
+        .types("x")
+        .sees("?- ");
     assert_eq!(terminal.types("halt.\r").exit_code(), Some(0));
 
     let recorded = scratch.read("own.txt");
@@ -121,7 +128,7 @@ fn a_session_is_recorded_and_replays_both_ways() {
     }
     let scratch = scratch.with("screen.txt", &terminal.screen);
     for arguments in [&["replay", "own.txt", "--check"][..], &["t.pl", "replay", "screen.txt", "--check"]] {
-        scratch.run(arguments).exits(0).prints("5 as recorded, 0 different, 1 not checked");
+        scratch.run(arguments).exits(0).prints("6 as recorded, 0 different, 1 not checked");
     }
 }
 

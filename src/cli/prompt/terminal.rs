@@ -16,6 +16,8 @@ use rustyline::{
     KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
 
+use unicode_width::UnicodeWidthChar;
+
 use super::Console;
 use super::keyboard::{Keyboard, Typed};
 use crate::engine::Program;
@@ -42,12 +44,16 @@ impl Terminal {
         Ok(Self { editor, question, console: console.clone(), history_file })
     }
 
-    /// The editor draws its whole line, so what is already on it becomes part of the prompt.
+    /// The editor draws its whole row, so what is already on it becomes part of the prompt.
     fn edit(&mut self, prompt: &str) -> io::Result<Typed> {
         self.console.flush()?;
-        let open_line = self.console.open_line();
+        let width = self.editor.dimensions().map_or(usize::MAX, |(width, _)| width.into());
         let is_redrawn = !env::var("TERM").is_ok_and(|name| matches!(&*name, "dumb" | "cons25" | "emacs"));
-        let shown = if is_redrawn { open_line + prompt } else { prompt.to_owned() };
+        let shown = if is_redrawn {
+            format!("{}{prompt}", last_row(&self.console.open_line(), width))
+        } else {
+            prompt.to_owned()
+        };
         match self.editor.readline(&shown) {
             Ok(line) => Ok(Typed::Line(line)),
             Err(ReadlineError::Interrupted) => Ok(Typed::Cancelled),
@@ -68,12 +74,6 @@ impl Keyboard for Terminal {
     }
 
     fn wants_more(&mut self) -> io::Result<bool> {
-        // An answer that fills its row cannot be redrawn in place.
-        let is_short =
-            self.editor.dimensions().is_none_or(|(width, _)| self.console.open_line().len() + 2 < width.into());
-        if !is_short {
-            self.console.print("\n")?;
-        }
         *self.question.state() = Some(false);
         let typed = self.edit(" ");
         let by_key = self.question.state().take() == Some(true);
@@ -94,6 +94,16 @@ impl Keyboard for Terminal {
             assistant.names = program.known_names().into_iter().map(|(name, _)| name.name()).collect();
         }
     }
+}
+
+/// The part of a line that is left for the last of the rows that it wraps over.
+fn last_row(line: &str, width: usize) -> &str {
+    let (mut start, mut column) = (0, 0);
+    for (offset, character) in line.char_indices() {
+        let cells = character.width().unwrap_or(0);
+        (start, column) = if column + cells > width { (offset, cells) } else { (start, column + cells) };
+    }
+    &line[start..]
 }
 
 fn history_file() -> Option<PathBuf> {

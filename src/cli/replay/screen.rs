@@ -1,7 +1,7 @@
 //! What a terminal showed, from the characters that were sent to it.
 
 use anstyle_parse::{DefaultCharAccumulator, Params, Parser, Perform};
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// No cursor is sent further right than this, whatever a damaged file says.
 const WIDEST: usize = 1000;
@@ -61,7 +61,9 @@ fn width(text: &str) -> usize {
     };
     // GNU Prolog goes back over a wrap by moving up, and then right to the last column.
     let last_column = number_after("\x08\x1b[A\x1b[").filter(|_| text.contains("| ?-"));
-    match last_column.map(|last| last.saturating_add(1)).or_else(|| number_after("COLUMNS=\"")) {
+    // Our own editor draws a row again when it is full, and then moves on to the next.
+    let full_row = || Some(text.split_once("\r\n\r\x1b[?2026l")?.0.rsplit_once("\x1b[K")?.1.width());
+    match last_column.map(|last| last.saturating_add(1)).or_else(|| number_after("COLUMNS=\"")).or_else(full_row) {
         Some(width @ 20..=WIDEST) => width,
         _ if text.contains("\x1b[A") || text.contains("\x1b[1A") => 80,
         _ => usize::MAX,
