@@ -35,6 +35,7 @@ pub(super) fn for_mistake(mistake: &Mistake, text: &str) -> Option<String> {
         Cause::Flaw(Flaw::Character(quote)) if is_curly_quote(quote) => {
             "type a straight quote, ' or \"; word processors replace them"
         }
+        Cause::Flaw(Flaw::Character('\x1b')) => "it starts a terminal's colour code; save the text without colours",
         Cause::Flaw(Flaw::Escape) => r"a backslash inside quotes is written `\\`",
         Cause::Flaw(Flaw::UnclosedComment) => "end the comment with `*/`",
         Cause::Flaw(_) | Cause::Unopened => return None,

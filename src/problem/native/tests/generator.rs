@@ -181,7 +181,7 @@ impl Generator {
         match shape {
             Shape::Integer => {
                 let (expression, modulus) =
-                    (self.expression(scope, 2), self.random.choice([7, 40, 1000, 1 << 40]).unwrap());
+                    (self.expression(scope, 2), self.random.choice([7, 40, 1000, 1_i64 << 40]).unwrap());
                 let bounded = if self.chance(5) { expression } else { format!("truncate({expression}) rem {modulus}") };
                 self.bind(goals, bounded)
             }
