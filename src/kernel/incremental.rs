@@ -17,6 +17,7 @@ impl Derivation<'_> {
     /// What `total` comes to after a move that keeps the shape, where that takes less than working it out afresh.
     pub(super) fn estimate_after(&mut self, total: Value, guard: Condition, effect: &Move) -> Option<Value> {
         let graph = &mut self.graph;
+        let guard = graph.and(guard, effect.fits);
         let mut now: Substitution =
             graph.pins(guard).into_iter().map(|(field, code)| (field, graph.constant(code))).collect();
         let next_code = |(&field, &code): (&Value, &Value)| {

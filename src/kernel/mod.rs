@@ -136,9 +136,9 @@ fn attempt(
         }
         Purpose::GoalTest => with_effects(derivation.goal_test()?, |_, _| record(vec![Word::default()])),
         Purpose::Neighbours | Purpose::Steps | Purpose::InformedSteps => {
-            let moves = derivation.moves(layout)?;
+            let mut moves = derivation.moves(layout)?;
             let guessed = layout.distinct.len();
-            layout.distinct.retain(|slots| derivation.rearranges(&moves, slots));
+            layout.distinct.retain(|slots| derivation.rearranges(&mut moves, slots));
             if layout.distinct.len() < guessed {
                 return attempt(source, layout, tag, purpose, settings);
             }

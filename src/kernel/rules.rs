@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
 use super::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, Value};
 use super::layout::Layout;
 use super::unfold::{Answer, Obstacle, Settings, Symbol, Unfolder};
@@ -11,6 +9,9 @@ use super::{Goals, Source};
 
 /// The bits of the largest finite float.
 const FINITE: i64 = f64::MAX.to_bits() as i64;
+
+/// The most combinations of fields for which the moves are unfolded one by one.
+const MOST_CASES: u128 = 64;
 
 /// Rules in Prolog's order, which hold for every state that meets none of the bails.
 pub(super) struct RuleSet<Effect> {
@@ -33,31 +34,51 @@ pub(super) struct Derivation<'a> {
     pub(super) fields: Vec<Value>,
     source: Source<'a>,
     settings: Settings,
+    tag: usize,
     state: Symbol,
 }
 
 impl<'a> Derivation<'a> {
     pub(super) fn new(source: Source<'a>, layout: &Layout, tag: usize, settings: Settings) -> Self {
-        let (mut graph, (shape, placed)) = (Graph::new(), layout.shape(tag));
-        let domains = placed.iter().map(|field| layout.domain(field));
-        let fields: Vec<Value> = domains
-            .clone()
-            .enumerate()
-            .map(|(slot, domain)| graph.add_node(Node::Field(slot), domain.codes()))
-            .collect();
+        let mut graph = Graph::new();
+        let domains = layout.shape(tag).1.iter().map(|field| layout.domain(field));
+        let fields: Vec<Value> =
+            domains.enumerate().map(|(slot, domain)| graph.add_node(Node::Field(slot), domain.codes())).collect();
         for slots in &layout.distinct {
             graph.declare_distinct(slots.iter().map(|&slot| fields[slot]).collect());
         }
-        let slots =
-            domains.zip(&fields).map(|(domain, &code)| Symbol::Scalar(domain.decode(code, &mut graph))).collect();
-        let state = Symbol::assemble(shape, slots, &mut graph);
-        Self { graph, fields, source, settings, state }
+        let state = state(layout, tag, &fields, &mut graph);
+        Self { graph, fields, source, settings, tag, state }
+    }
+
+    /// The state for each combination of the few fields that stand beside distinct ones. Such a field often gives a
+    /// place among them, and with that known a move is plainly a rearrangement.
+    fn cases(&mut self, layout: &Layout) -> Vec<(Condition, Symbol)> {
+        let graph = &mut self.graph;
+        let others = (0..self.fields.len()).filter(|slot| !layout.distinct.iter().any(|slots| slots.contains(slot)));
+        let count = others.clone().map(|slot| graph.range(self.fields[slot]).size()).fold(1, u128::saturating_mul);
+        let mut cases = vec![(Condition::TRUE, self.fields.clone())];
+        for slot in
+            others.filter(|_| count <= MOST_CASES && self.settings.keeps_places_apart && !layout.distinct.is_empty())
+        {
+            for (guard, codes) in std::mem::take(&mut cases) {
+                for code in 0..=graph.range(codes[slot]).high {
+                    let (is_code, mut codes) = (graph.inside(codes[slot], Range::point(code)), codes.clone());
+                    codes[slot] = graph.constant(code);
+                    cases.push((graph.and(guard, is_code), codes));
+                }
+            }
+        }
+        cases.into_iter().map(|(guard, codes)| (guard, state(layout, self.tag, &codes, graph))).collect()
     }
 
     pub(super) fn moves(&mut self, layout: &mut Layout) -> Result<RuleSet<Move>, Obstacle> {
-        let Goals { moves, unsafe_test, .. } = self.source.goals;
-        let mut unfolder = Unfolder::new(&mut self.graph, self.source.program, self.settings);
-        let mut answers = unfolder.answers(moves, &self.state, Condition::TRUE, false)?;
+        let (Goals { moves, unsafe_test, .. }, cases) = (self.source.goals, self.cases(layout));
+        let (mut unfolder, mut answers) =
+            (Unfolder::new(&mut self.graph, self.source.program, self.settings), Vec::new());
+        for (guard, state) in cases {
+            answers.extend(unfolder.answers(moves, &state, guard, false)?);
+        }
         if let Some(test) = unsafe_test {
             answers = unfolder.reject(answers, test)?;
         }
@@ -127,19 +148,35 @@ impl<'a> Derivation<'a> {
         }
     }
 
-    /// Whether every move only rearranges the fields `slots`, which proves that they stay distinct.
-    pub(super) fn rearranges(&mut self, moves: &RuleSet<Move>, slots: &[usize]) -> bool {
-        let group: Vec<Value> = slots.iter().map(|&slot| self.fields[slot]).collect();
-        moves.rules.iter().all(|(guard, effect)| {
-            let (pins, mut sources) = (self.graph.pins(*guard), FxHashSet::default());
-            slots.iter().map(|&slot| effect.codes[slot]).all(|code| {
-                let pinned =
-                    pins.iter().find(|pin| group.contains(&pin.0) && Some(pin.1) == self.graph.as_constant(code));
-                let source = pinned.map_or(code, |pin| pin.0);
-                group.contains(&source) && sources.insert(source)
-            })
+    /// Whether every move only rearranges the fields `slots`, which proves that they stay distinct. Where they hold
+    /// every code, a move may also write a constant over one field, and then fits only if that is where it stood.
+    pub(super) fn rearranges(&mut self, moves: &mut RuleSet<Move>, slots: &[usize]) -> bool {
+        let (graph, group) = (&mut self.graph, slots.iter().map(|&slot| self.fields[slot]).collect::<Vec<_>>());
+        moves.rules.iter_mut().all(|(guard, effect)| {
+            let (pins, mut unused, mut written) = (graph.pins(*guard), group.clone(), Vec::new());
+            for code in slots.iter().map(|&slot| effect.codes[slot]) {
+                let pinned = pins.iter().find(|pin| group.contains(&pin.0) && Some(pin.1) == graph.as_constant(code));
+                match unused.iter().position(|&field| field == pinned.map_or(code, |pin| pin.0)) {
+                    Some(position) => drop(unused.swap_remove(position)),
+                    None => written.push(code),
+                }
+            }
+            let (&[field], &[code]) = (&unused[..], &written[..]) else { return written.is_empty() };
+            let is_checkable = graph.as_constant(code).is_some() && graph.range(field).size() == group.len() as u128;
+            if is_checkable {
+                let stood_there = graph.equal(field, code);
+                effect.fits = graph.and(effect.fits, stood_there);
+            }
+            is_checkable
         })
     }
+}
+
+fn state(layout: &Layout, tag: usize, codes: &[Value], graph: &mut Graph) -> Symbol {
+    let (shape, fields) = layout.shape(tag);
+    let slots = fields.iter().zip(codes).map(|(field, &code)| Symbol::Scalar(layout.domain(field).decode(code, graph)));
+    let slots = slots.collect();
+    Symbol::assemble(shape, slots, graph)
 }
 
 pub(super) const UNPACKABLE: &str =

@@ -177,7 +177,7 @@ impl Graph {
     }
 
     /// The same condition as one test, about which nothing more is known.
-    fn opaque(&mut self, condition: Condition) -> Condition {
+    pub(super) fn opaque(&mut self, condition: Condition) -> Condition {
         let (one, zero) = (self.constant(1), self.constant(0));
         let flag = self.plain_select(condition, one, zero);
         self.branch(flag, [(0, Condition::FALSE), (1, Condition::TRUE)])
@@ -195,7 +195,7 @@ impl Graph {
             Some(test) if test.subject == subject => test.edges.clone(),
             _ => vec![(self.range(subject).high, side)],
         });
-        self.work += 1 + (left_edges.len() + right_edges.len()) / 4;
+        self.work += 4 + (left_edges.len() + right_edges.len()) / 4;
         let result = if connective == Connective::Given && left_edges.len() == 1 {
             let mut known = Condition::FALSE;
             for (_, child) in right_edges {

@@ -1,8 +1,11 @@
 //! What follows from a guard: the fields it pins to one code and, where fields never share a code, what the others are not.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Condition, Graph, Node, Range, Value};
+
+/// A guard with more choices than this is a list of cases.
+const MOST_FORKS: usize = 6;
 
 /// A field and the code that a guard pins it to.
 pub(in crate::kernel) type Pin = (Value, i64);
@@ -13,7 +16,7 @@ pub(super) struct Knowledge {
     groups: Vec<Vec<Value>>,
     group_of: FxHashMap<Value, usize>,
     pins: FxHashMap<Condition, Vec<Pin>>,
-    consequences: FxHashMap<Pin, Condition>,
+    nowhere_else: FxHashMap<Pin, Condition>,
 }
 
 impl Graph {
@@ -34,8 +37,8 @@ impl Graph {
             return pins.clone();
         }
         let Some(test) = self.test(guard) else { return Vec::new() };
-        let subject = test.subject;
-        let mut runs = self.runs(test);
+        let (subject, mut runs) = (test.subject, self.runs(test));
+        self.work += 2;
         runs.retain(|&(_, child)| child != Condition::FALSE);
         let mut pins = self.pins(runs[0].1);
         for &(_, child) in &runs[1..] {
@@ -51,25 +54,30 @@ impl Graph {
         pins
     }
 
+    /// That no other field of its group holds the pinned code.
+    fn nowhere_else(&mut self, pin @ (field, code): Pin) -> Condition {
+        let Some(&group) = self.knowledge.group_of.get(&field) else { return Condition::TRUE };
+        if let Some(&known) = self.knowledge.nowhere_else.get(&pin) {
+            return known;
+        }
+        let mut nowhere_else = Condition::TRUE;
+        for other in self.knowledge.groups[group].clone().into_iter().filter(|&other| other != field) {
+            let here = self.inside(other, Range::point(code));
+            nowhere_else = self.without(nowhere_else, here);
+        }
+        self.knowledge.nowhere_else.insert(pin, nowhere_else);
+        nowhere_else
+    }
+
     /// What `guard` implies about other fields through their being distinct.
     fn consequences(&mut self, guard: Condition) -> Condition {
-        let mut all = Condition::TRUE;
         if self.knowledge.groups.is_empty() {
-            return all;
+            return Condition::TRUE;
         }
-        for pin @ (field, code) in self.pins(guard) {
-            let Some(&group) = self.knowledge.group_of.get(&field) else { continue };
-            if !self.knowledge.consequences.contains_key(&pin) {
-                let mut nowhere_else = Condition::TRUE;
-                for other in self.knowledge.groups[group].clone().into_iter().filter(|&other| other != field) {
-                    let here = self.inside(other, Range::point(code));
-                    nowhere_else = self.without(nowhere_else, here);
-                }
-                self.knowledge.consequences.insert(pin, nowhere_else);
-            }
-            all = self.and(all, self.knowledge.consequences[&pin]);
-        }
-        all
+        self.pins(guard).into_iter().fold(Condition::TRUE, |all, pin| {
+            let nowhere_else = self.nowhere_else(pin);
+            self.and(all, nowhere_else)
+        })
     }
 
     /// `guard` and `condition`, leaving out what distinct fields make certain.
@@ -94,40 +102,52 @@ impl Graph {
         self.assume(right, left) == Condition::FALSE
     }
 
-    /// The group and code for which two guards name different places.
-    fn disputed(&mut self, left: Condition, right: Condition) -> Option<(usize, i64)> {
-        if self.knowledge.groups.is_empty() {
-            return None;
-        }
-        let (lefts, rights) = (self.pins(left), self.pins(right));
-        let is_elsewhere =
-            |&(field, code): &Pin| rights.iter().any(|other| other.1 == code && self.are_distinct(field, other.0));
-        lefts.into_iter().find(is_elsewhere).map(|(field, code)| (self.knowledge.group_of[&field], code))
-    }
-
     /// Whether two guards find the same code in different fields, as the answers of a search for the blank do.
     pub(in crate::kernel) fn differ_in_place(&mut self, left: Condition, right: Condition) -> bool {
-        self.disputed(left, right).is_some()
+        if self.knowledge.groups.is_empty() {
+            return false;
+        }
+        let (lefts, rights) = (self.pins(left), self.pins(right));
+        lefts.iter().any(|left| rights.iter().any(|right| left.1 == right.1 && self.are_distinct(left.0, right.0)))
     }
 
     /// The disjunction of `guards`. Where a group has as many fields as codes, every code is somewhere.
     pub(in crate::kernel) fn any(&mut self, guards: &[Condition]) -> Condition {
-        let any = guards.iter().fold(Condition::FALSE, |any, &guard| self.or(any, guard));
-        let [.., before, last] = *guards else { return any };
-        let Some((group, code)) = self.disputed(guards[0], last).or_else(|| self.disputed(guards[0], before)) else {
-            return any;
-        };
-        let fields = self.knowledge.groups[group].clone();
-        if self.range(fields[0]).size() != fields.len() as u128 {
+        let mut any = guards.iter().fold(Condition::FALSE, |any, &guard| self.or(any, guard));
+        if guards.len() < 2 || self.knowledge.groups.is_empty() {
             return any;
         }
-        let mut nowhere = Condition::TRUE;
-        for field in fields {
-            let here = self.inside(field, Range::point(code));
-            nowhere = self.without(nowhere, here);
+        let shared = self.pins(any);
+        for (field, code) in self.pins(guards[0]).into_iter().filter(|pin| !shared.contains(pin)) {
+            let Some(&group) = self.knowledge.group_of.get(&field) else { continue };
+            if self.range(field).size() == self.knowledge.groups[group].len() as u128 {
+                let (here, nowhere_else) = (self.inside(field, Range::point(code)), self.nowhere_else((field, code)));
+                let nowhere = self.without(nowhere_else, here);
+                let somewhere = self.not(nowhere);
+                any = self.given(any, somewhere);
+            }
         }
-        let somewhere = self.not(nowhere);
-        self.given(any, somewhere)
+        any
+    }
+
+    /// `guard`, which implies `outer`, with what it adds made opaque if that is a long list of cases. Several such
+    /// lists in one guard would multiply.
+    pub(in crate::kernel) fn summarise(&mut self, guard: Condition, outer: Condition) -> Condition {
+        let added = self.given(guard, outer);
+        let (mut pending, mut seen, mut forks) = (vec![added], FxHashSet::default(), 0);
+        while let Some(condition) = pending.pop().filter(|_| forks <= MOST_FORKS) {
+            if let Some(test) = self.test(condition).filter(|_| seen.insert(condition)) {
+                let mut children: Vec<Condition> = self.runs(test).into_iter().map(|run| run.1).collect();
+                children.retain(|&child| child != Condition::FALSE);
+                forks += usize::from(children.iter().any(|&child| child != children[0]));
+                pending.extend(children);
+            }
+        }
+        if forks <= MOST_FORKS {
+            return guard;
+        }
+        let flag = self.opaque(added);
+        self.and(outer, flag)
     }
 
     /// Conditions that hold together exactly where `guard` does: pins first, then the oldest tests.

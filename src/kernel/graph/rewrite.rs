@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Condition, Graph, Node, Value};
+use super::{Condition, Graph, Node, Range, Value};
 
 /// Replacements for values, which grow to hold all that has been rewritten with them.
 #[derive(Default)]
@@ -80,32 +80,24 @@ impl Graph {
     fn spread_term(&mut self, term: Value) -> Option<Value> {
         let (base, column) = self.view(term)?;
         let low = self.range(base).low;
-        let (mut rest, mut cases, mut covered) = (base, Vec::new(), Condition::FALSE);
+        let (mut rest, mut offset, mut cases, mut covered) = (base, 0_i64, Vec::new(), Condition::FALSE);
         let last = loop {
             if let Some(word) = self.as_constant(rest) {
-                break word;
+                break word.checked_add(offset)?;
             }
-            // The last two places differ in one field only, so their choice is already a table.
-            let (condition, word, otherwise) = match *self.node(rest) {
-                Node::Select(condition, then, otherwise) => (condition, self.as_constant(then)?, otherwise),
-                _ => {
-                    let words = self.words(rest, 2)?;
-                    let (mut word, mut other) = (*words.first()?, *words.last()?);
-                    let found = self.inside(rest, super::Range::point(word));
-                    if self.pins(found).is_empty() {
-                        (word, other) = (other, word);
-                    }
-                    (self.inside(rest, super::Range::point(word)), word, self.constant(other))
-                }
-            };
+            // A place that is counted on the way out of a recursion has 1 added at each level.
+            if let (core, 1, added) = self.split(rest) {
+                (rest, offset) = (core, offset.checked_add(added)?);
+            }
+            let (condition, word, otherwise) = self.first_case(rest)?;
             if !self.test(condition)?.is_leaf() || !self.are_exclusive(covered, condition) {
                 return None;
             }
             covered = self.or(covered, condition);
-            cases.push((condition, word));
+            cases.push((condition, word.checked_add(offset)?));
             rest = otherwise;
         };
-        let entry = |word: i64| column.get((word - low) as usize).copied();
+        let entry = |word: i64| column.get(word.wrapping_sub(low) as usize).copied();
         let (default, zero) = (entry(last)?, self.constant(0));
         let mut terms = Vec::new();
         for (condition, word) in cases {
@@ -113,5 +105,19 @@ impl Graph {
             terms.push((self.select(condition, gain, zero), 1));
         }
         Some(self.sum(terms, default))
+    }
+
+    /// `value` as a word that it is under some condition, and what it is otherwise.
+    fn first_case(&mut self, value: Value) -> Option<(Condition, i64, Value)> {
+        if let Node::Select(condition, then, otherwise) = *self.node(value) {
+            return Some((condition, self.as_constant(then)?, otherwise));
+        }
+        // The last two places differ in one field only, so their choice is already a table.
+        let words = self.words(value, 2)?;
+        let (first, last) = (*words.first()?, *words.last()?);
+        [(first, last), (last, first)].into_iter().find_map(|(word, other)| {
+            let condition = self.inside(value, Range::point(word));
+            (!self.pins(condition).is_empty()).then(|| (condition, word, self.constant(other)))
+        })
     }
 }

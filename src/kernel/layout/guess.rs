@@ -105,7 +105,9 @@ impl Samples {
         // A unit is what gets a domain: a class where shapes vary, and otherwise each slot.
         let units = if is_open { slot_classes.clone() } else { vec![(0..slot_classes.first()?.len()).collect()] };
         let unit_count = if is_open { classes.0.len() } else { units[0].len() };
-        let (unit_domains, seen) = self.observe(&units, unit_count);
+        let (unit_domains, _) = self.observe(&units, unit_count, &[]);
+        let distinct = if is_open { Vec::new() } else { self.distinct(&unit_domains, &slot_classes[0], &classes) };
+        let (unit_domains, seen) = self.observe(&units, unit_count, &distinct);
         let slots: Vec<Vec<usize>> =
             units.iter().map(|units| units.iter().filter_map(|&unit| unit_domains[unit]).collect()).collect();
 
@@ -125,7 +127,6 @@ impl Samples {
         let tag_bits = tag_choices.iter().copied().find(|&bits| words(&domains, bits) <= needed)?;
 
         let (fields, first_words) = place_fields(slots.first()?, &domains, tag_bits);
-        let distinct = if is_open { Vec::new() } else { self.distinct(&slots[0], &slot_classes[0], &classes) };
         let shapes = [(self.shapes[0].clone(), fields)].into_iter().collect();
         let layout = Layout {
             domains,
@@ -139,8 +140,14 @@ impl Samples {
         (first_words <= WIDEST).then_some(layout)
     }
 
-    /// Joins units that resemble each other. Gives each unit's set, and each set's words in the first half and in all.
-    fn observe(&self, units: &[Vec<usize>], unit_count: usize) -> (Vec<Option<usize>>, Vec<(Seen, Seen)>) {
+    /// Joins units that resemble each other, but `distinct` ones only among themselves. Gives each unit's set, and each
+    /// set's words in the first half of the samples and in all.
+    fn observe(
+        &self,
+        units: &[Vec<usize>],
+        unit_count: usize,
+        distinct: &[Vec<usize>],
+    ) -> (Vec<Option<usize>>, Vec<(Seen, Seen)>) {
         let (mut early, mut all) = (Vec::new(), vec![Seen::default(); unit_count]);
         for (count, (shape, words)) in (1..).zip(&self.states) {
             units[*shape].iter().zip(words).for_each(|(&unit, &word)| all[unit].add(word));
@@ -153,7 +160,11 @@ impl Samples {
             early.into_iter().zip(all).enumerate().filter(|(_, (_, all))| *all != Seen::default())
         {
             let mut set = (vec![unit], early, all);
-            while let Some(position) = sets.iter().position(|other| other.2.resembles(&set.2)) {
+            let group = |unit: usize| distinct.iter().position(|slots| slots.contains(&unit));
+            let joins = |other: &(Vec<usize>, Seen, Seen), seen: &Seen| {
+                group(other.0[0]) == group(unit) && (group(unit).is_some() || other.2.resembles(seen))
+            };
+            while let Some(position) = sets.iter().position(|other| joins(other, &set.2)) {
                 let (members, early, all) = sets.remove(position);
                 set.0.extend(members);
                 set.1.absorb(&early);
@@ -166,8 +177,8 @@ impl Samples {
     }
 
     /// The sets of sibling slots of one domain whose words differ in every sample.
-    fn distinct(&self, domains: &[usize], slot_classes: &[usize], classes: &Classes) -> Vec<Vec<usize>> {
-        let mut siblings = BTreeMap::<(usize, usize), Vec<usize>>::new();
+    fn distinct(&self, domains: &[Option<usize>], slot_classes: &[usize], classes: &Classes) -> Vec<Vec<usize>> {
+        let mut siblings = BTreeMap::<(Option<usize>, usize), Vec<usize>>::new();
         for (slot, (&domain, &class)) in domains.iter().zip(slot_classes).enumerate() {
             siblings.entry((domain, classes.0[class].0)).or_default().push(slot);
         }

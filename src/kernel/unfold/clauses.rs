@@ -119,9 +119,14 @@ impl Unfolder<'_> {
                 })),
             }
         }
-        let answers = self.run(threads, scope, call);
+        let mut answers = self.run(threads, scope, call)?;
         self.active.pop();
-        answers
+        if let [only] = &mut answers[..]
+            && !self.is_active(name, arguments.len())
+        {
+            only.guard = self.graph.summarise(only.guard, call.guard);
+        }
+        Ok(answers)
     }
 
     fn start(&mut self, call: &Call, rule: &Rule) -> Option<Thread> {
