@@ -24,6 +24,9 @@ use unfold::Settings;
 /// Unfolding recurses as the rules do, to a bounded depth. The stack is only reserved, and little of it is touched.
 const STACK_BYTES: usize = 192 << 20;
 
+/// Rules that unfold well need less work than this, so past it a more modest way is tried before a longer one.
+const FIRST_BUDGET: usize = 1_500_000;
+
 /// A goal whose variable 0 is the state.
 pub(crate) struct Goal {
     pub(crate) term: Term,
@@ -47,7 +50,7 @@ pub(crate) struct Source<'a> {
     pub(crate) is_database_fixed: bool,
     /// Whether the search takes every move to cost 1, so that any other must bail.
     pub(crate) is_unit: bool,
-    /// The most work to spend on one function, in steps of some 50 ns.
+    /// The most work to spend on one function, in steps of some 100 ns.
     pub(crate) budget: usize,
 }
 
@@ -64,6 +67,12 @@ pub(crate) enum Purpose {
     Estimate,
     /// One word if the state is a goal.
     GoalTest,
+}
+
+impl Purpose {
+    pub(crate) fn gives_moves(self) -> bool {
+        !matches!(self, Self::Estimate | Self::GoalTest)
+    }
 }
 
 /// The words of a step that follow its key: flags, cost and estimate.
@@ -114,11 +123,17 @@ pub(crate) fn compile(
 }
 
 fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Obstacle> {
-    let (budget, is_database_fixed) = (source.budget / 2, source.is_database_fixed);
-    let bold = Settings { budget, fuel: 64, keeps_places_apart: true, is_database_fixed };
-    let modest = Settings { fuel: 8, keeps_places_apart: false, ..bold };
-    attempt(source, layout, tag, purpose, bold)
-        .or_else(|obstacle| attempt(source, layout, tag, purpose, modest).map_err(|_| obstacle))
+    let (budget, is_database_fixed) = (source.budget.min(FIRST_BUDGET), source.is_database_fixed);
+    let exact =
+        Settings { budget, fuel: 64, keeps_places_apart: true, expects_first_answers: false, is_database_fixed };
+    let expects_first_answers = !purpose.gives_moves();
+    let modest = Settings { fuel: 8, keeps_places_apart: false, expects_first_answers, ..exact };
+    let patient = (source.budget > budget).then_some(Settings { budget: source.budget, ..exact });
+    let mut result = attempt(source, layout, tag, purpose, exact);
+    for settings in [modest].into_iter().chain(patient) {
+        result = result.or_else(|obstacle| attempt(source, layout, tag, purpose, settings).map_err(|_| obstacle));
+    }
+    result
 }
 
 fn attempt(
@@ -160,7 +175,7 @@ fn attempt(
             })
         }
     };
-    code::generate(&mut derivation.graph, layout.shape(tag).1, layout.words(), &records, settings.budget)
+    code::generate(&mut derivation.graph, layout.shape(tag).1, layout.words(), &records, source.budget)
 }
 
 fn with_effects<Effect>(set: RuleSet<Effect>, mut record: impl FnMut(Condition, Effect) -> Record) -> RuleSet<Record> {

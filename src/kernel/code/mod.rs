@@ -11,7 +11,7 @@ use super::unfold::Obstacle;
 pub(crate) use executable::Function;
 
 /// An instruction takes Cranelift about as long as this many steps of unfolding.
-const WORK_PER_INSTRUCTION: usize = 40;
+const WORK_PER_INSTRUCTION: usize = 20;
 
 /// A word of output: the constant, and each value shifted left into its own bits.
 #[derive(Clone, Default)]

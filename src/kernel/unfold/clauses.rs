@@ -16,7 +16,7 @@ use crate::term::{Atom, Term};
 const TABLE_ROWS: usize = 24;
 
 /// Reading a clause back from the engine and indexing it, in steps of unfolding.
-const WORK_PER_CLAUSE: usize = 20;
+const WORK_PER_CLAUSE: usize = 25;
 
 /// Built-ins restated as clauses, for unknown values.
 static PRELUDE: LazyLock<Vec<Term>> = LazyLock::new(|| {
@@ -32,6 +32,8 @@ pub(super) enum Callee {
     Builtin,
     Clauses(Scope, Rc<[Part]>),
     Refused(&'static str),
+    /// Reading its clauses would use up the budget.
+    TooLarge,
 }
 
 pub(super) enum Part {
@@ -78,6 +80,9 @@ impl Unfolder<'_> {
         match self.callee(call.scope, name, arguments.len()) {
             Callee::Builtin => self.builtin(call, name, arguments),
             Callee::Clauses(scope, parts) => self.activate(call, name, scope, &parts),
+            Callee::TooLarge => {
+                Err(call.obstacle(format!("{}/{} has too many clauses to compile", name.name(), arguments.len())))
+            }
             Callee::Refused(why) => call.bail(format!("{}/{} {why}", name.name(), arguments.len())),
         }
     }
@@ -121,10 +126,11 @@ impl Unfolder<'_> {
         }
         let mut answers = self.run(threads, scope, call)?;
         self.active.pop();
-        if let [only] = &mut answers[..]
-            && !self.is_active(name, arguments.len())
-        {
-            only.guard = self.graph.summarise(only.guard, call.guard);
+        match &mut answers[..] {
+            _ if self.is_active(name, arguments.len()) => {}
+            [only] => only.guard = self.graph.summarise(only.guard, call.guard),
+            _ if self.settings.expects_first_answers => answers = self.take_first(call, answers),
+            _ => {}
         }
         Ok(answers)
     }
@@ -168,7 +174,7 @@ impl Unfolder<'_> {
         }
         self.graph.work += definition.clause_count() * WORK_PER_CLAUSE;
         if self.graph.work > self.settings.budget {
-            return Some(Callee::Refused("has so many clauses that looking them up is quicker than compiling them"));
+            return Some(Callee::TooLarge);
         }
         let is_row = |clause: &Clause| matches!(clause.body, Term::Atom(Atom::TRUE)) && clause.head.is_ground();
         let (clauses, mut parts) = (definition.clauses(), Vec::new());

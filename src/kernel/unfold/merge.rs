@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use super::symbol::Symbol;
 use super::thread::{Phase, Thread};
-use super::{Answer, Unfolder};
+use super::{Answer, Call, Unfolder};
 use crate::kernel::graph::{Condition, Value};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Fewer answers than this do not multiply enough to be worth a guess.
+const MANY_ANSWERS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Likeness {
     Different,
     SameShape,
@@ -84,6 +87,8 @@ impl Unfolder<'_> {
 
     fn find_partner(&mut self, groups: &[Group], thread: &Thread, phase: Phase) -> Option<usize> {
         let work = thread.work.as_ref().ok()?;
+        let is_bare_test =
+            work.answer.arguments().is_empty() && work.goals.iter().all(|goal| goal.symbol.arguments().is_empty());
         for (position, group) in groups.iter().enumerate().rev() {
             let leader = &group.members[0];
             let Ok(other) = &leader.work else { continue };
@@ -93,7 +98,8 @@ impl Unfolder<'_> {
             }
             if leader.phase() == phase
                 && other.goals.len() == work.goals.len()
-                && self.may_blend(likeness(other.symbols(), work.symbols()), leader.guard, thread.guard)
+                && likeness(other.symbols(), work.symbols()) != Likeness::Different
+                && (is_bare_test || !self.stay_apart(leader.guard, thread.guard))
             {
                 return Some(position);
             }
@@ -101,12 +107,33 @@ impl Unfolder<'_> {
         None
     }
 
-    pub(super) fn may_blend(&mut self, likeness: Likeness, left: Condition, right: Condition) -> bool {
-        match likeness {
-            Likeness::Different => false,
-            Likeness::SameShape => !(self.settings.keeps_places_apart && self.graph.differ_in_place(left, right)),
-            Likeness::Same => true,
+    pub(super) fn stay_apart(&mut self, left: Condition, right: Condition) -> bool {
+        self.settings.keeps_places_apart && self.graph.differ_in_place(left, right)
+    }
+
+    /// Keeps only the first of several answers that depend on the state, as if they ended in a cut. Should the caller
+    /// come back for more, it bails.
+    pub(super) fn take_first(&mut self, call: &Call, mut answers: Vec<Answer>) -> Vec<Answer> {
+        if answers.len() < MANY_ANSWERS
+            || answers.iter().any(|answer| answer.guard == call.guard || answer.outcome.is_err())
+        {
+            return answers;
         }
+        let mut earlier = Condition::FALSE;
+        for answer in &mut answers {
+            (answer.guard, earlier) = (self.graph.deny(answer.guard, earlier), self.graph.or(earlier, answer.guard));
+        }
+        answers.retain(|answer| answer.guard != Condition::FALSE);
+        let mut answers = self.merge_answers(answers);
+        let mut guard = earlier;
+        if let [only] = &mut answers[..] {
+            only.guard = self.graph.summarise(only.guard, call.guard);
+            guard = only.guard;
+        }
+        answers.extend(
+            call.bail_if(guard, "this goal has too many answers to compile; a cut after it would keep the first"),
+        );
+        answers
     }
 
     fn fuse(&mut self, mut members: Vec<Thread>) -> Thread {

@@ -63,6 +63,8 @@ pub(super) struct Settings {
     pub(super) fuel: usize,
     /// Keeps a branch for each place of a unique item, such as a blank, so that each move has fixed positions.
     pub(super) keeps_places_apart: bool,
+    /// Guesses that a goal with many answers is not asked for its second.
+    pub(super) expects_first_answers: bool,
     /// Whether dynamic predicates will stay as they are.
     pub(super) is_database_fixed: bool,
 }

@@ -67,9 +67,8 @@ impl Unfolder<'_> {
         for (position, (other_guard, other)) in forms.iter().enumerate() {
             match likeness([&other.symbol].into_iter(), [&goal.symbol].into_iter()) {
                 Likeness::Same => same = Some(position),
-                likeness
-                    if self.may_blend(likeness, *other_guard, guard)
-                        && self.graph.are_exclusive(*other_guard, guard) => {}
+                Likeness::SameShape
+                    if !self.stay_apart(*other_guard, guard) && self.graph.are_exclusive(*other_guard, guard) => {}
                 _ => return false,
             }
         }

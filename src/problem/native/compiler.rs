@@ -1,6 +1,6 @@
 //! The compiled functions of one layout, each made once its shape has proved common.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::explain;
 use super::sample::Survey;
@@ -9,19 +9,23 @@ use crate::kernel::{self, Function, Goal, Goals, Layout, Obstacle, Purpose, Sour
 use crate::problem::conventions::{COST, ESTIMATE, NEXT};
 use crate::problem::{Task, Tier, TierReport};
 
-/// The work that one function may take, where compiling was chosen for the user and where the user asked for it.
-const BUDGET: usize = 8_000_000;
-const FORCED_BUDGET: usize = 80_000_000;
-/// The calls for a shape that the engine answers before compiling it, which then costs about as much as they did.
-const WARM_CALLS: u32 = 100;
-/// Under `--tier native`, this many shapes are compiled at their first call.
-const EAGER_SHAPES: usize = 64;
+/// The work that one function may take: at first, once the engine has answered [`LONG_SEARCH`] calls in its place,
+/// and where the user asked for compiled code.
+pub(super) const BUDGET: usize = 1_500_000;
+pub(super) const LONG_BUDGET: usize = 15_000_000;
+pub(super) const FORCED_BUDGET: usize = 40_000_000;
+pub(super) const LONG_SEARCH: u64 = 300_000;
+/// A new shape is left to the engine for one call in each such part of the time that the last one took to compile.
+const TIME_PER_CALL: Duration = Duration::from_micros(40);
+/// Under `--tier native`, shapes are compiled at their first call until compiling has taken this long.
+const EAGER_TIME: Duration = Duration::from_millis(250);
 
 enum Slot {
     /// The calls so far.
-    Cold(u32),
+    Cold(u64),
     Ready(Function),
-    Refused,
+    /// The calls since it went over its budget.
+    Refused(u64),
 }
 
 pub(super) struct Compiler<'a> {
@@ -35,6 +39,9 @@ pub(super) struct Compiler<'a> {
     pub(super) report: &'a mut TierReport,
     program: Program,
     goals: Goals,
+    budget: usize,
+    /// The calls that a new shape must have had to be compiled.
+    warm_calls: u64,
     is_forced: bool,
     is_database_fixed: bool,
     /// By tag, then by purpose.
@@ -50,6 +57,7 @@ impl<'a> Compiler<'a> {
         survey: &Survey,
         is_last_start: bool,
         has_effects: bool,
+        budget: usize,
         report: &'a mut TierReport,
     ) -> Result<Self, Obstacle> {
         let too_large = || Obstacle { place: None, reason: "the start state does not pack into 512 bits".into() };
@@ -80,13 +88,15 @@ impl<'a> Compiler<'a> {
             report,
             program: task.machine.program().clone(),
             goals,
+            budget,
+            warm_calls: 0,
             is_forced,
             is_database_fixed: !has_effects,
             slots: Vec::new(),
             obstacle: None,
         };
         let tag = compiler.layout.tag(&start);
-        let function = compiler.compile(tag, purpose)?;
+        let function = compiler.compile(tag, purpose, budget)?;
         // A search that can still give up soon finds out whether other states fare better than the start.
         if !survey.start_raises && !compiler.may_give_up {
             function.append::<1>(&start, 0, &mut Vec::new()).map_err(Obstacle::clone)?;
@@ -120,18 +130,26 @@ impl<'a> Compiler<'a> {
             );
             return false;
         }
-        let is_eager = tag == 0 || (self.is_forced && tag < EAGER_SHAPES);
-        match self.slot(tag, purpose) {
-            Slot::Cold(calls) if *calls < WARM_CALLS && !is_eager => *calls += 1,
-            Slot::Cold(_) => {
-                let function = self.compile(tag, purpose).map_err(|obstacle| self.note(purpose, obstacle));
-                *self.slot(tag, purpose) = function.map_or(Slot::Refused, Slot::Ready);
+        let is_eager = tag == 0 || (self.is_forced && self.report.compile_time < EAGER_TIME);
+        let (warm_calls, budget) = (if is_eager { 0 } else { self.warm_calls }, self.budget);
+        let due = match self.slot(tag, purpose) {
+            Slot::Cold(calls) => (std::mem::replace(calls, *calls + 1) >= warm_calls).then_some((budget, 0)),
+            Slot::Refused(calls) => {
+                *calls += 1;
+                (*calls == LONG_SEARCH && budget < LONG_BUDGET).then_some((LONG_BUDGET, *calls))
             }
-            Slot::Ready(_) | Slot::Refused => {}
+            Slot::Ready(_) => None,
+        };
+        if let Some((budget, calls)) = due {
+            let function = self.compile(tag, purpose, budget).map_err(|obstacle| self.note(purpose, obstacle));
+            if function.is_ok() && calls > 0 {
+                self.report.reason = None;
+            }
+            *self.slot(tag, purpose) = function.map_or(Slot::Refused(calls), Slot::Ready);
         }
         let Some(function) = self.function(key, purpose) else { return false };
         let Err(obstacle) = function.append(key, estimate, output) else { return true };
-        if self.report.reason.is_none() || self.obstacle.is_none() {
+        if self.report.reason.is_none() || (purpose.gives_moves() && self.obstacle.is_none()) {
             self.note(purpose, obstacle.clone());
         }
         false
@@ -141,11 +159,11 @@ impl<'a> Compiler<'a> {
         let consequence = match purpose {
             Purpose::Estimate => "the heuristic runs in the engine",
             Purpose::GoalTest => "the goal test runs in the engine",
-            Purpose::Neighbours | Purpose::Steps | Purpose::InformedSteps => {
-                self.obstacle = Some(obstacle.clone());
-                "some moves run in the engine"
-            }
+            _ => "some moves run in the engine",
         };
+        if purpose.gives_moves() {
+            self.obstacle = Some(obstacle.clone());
+        }
         self.report.reason.get_or_insert_with(|| explain(consequence, obstacle));
     }
 
@@ -156,9 +174,8 @@ impl<'a> Compiler<'a> {
         &mut self.slots[tag][purpose as usize]
     }
 
-    fn compile(&mut self, tag: usize, purpose: Purpose) -> Result<Function, Obstacle> {
+    fn compile(&mut self, tag: usize, purpose: Purpose, budget: usize) -> Result<Function, Obstacle> {
         let (began, assumptions) = (Instant::now(), self.layout.assumptions());
-        let budget = if self.is_forced { FORCED_BUDGET } else { BUDGET };
         let source = Source {
             program: &self.program,
             goals: &self.goals,
@@ -171,6 +188,9 @@ impl<'a> Compiler<'a> {
             self.slots.clear();
         }
         self.report.compile_time += began.elapsed();
+        if purpose.gives_moves() {
+            self.warm_calls = began.elapsed().div_duration_f64(TIME_PER_CALL) as u64;
+        }
         function
     }
 }

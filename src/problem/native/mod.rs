@@ -13,7 +13,7 @@ use crate::engine::Stop;
 use crate::kernel::Obstacle;
 use crate::syntax::Diagnostic;
 use crate::term::Term;
-use compiler::Compiler;
+use compiler::{BUDGET, Compiler, FORCED_BUDGET, LONG_BUDGET, LONG_SEARCH};
 use sample::Survey;
 use space::NativeSpace;
 
@@ -21,6 +21,8 @@ use space::NativeSpace;
 const TRIAL_EXPANSIONS: u64 = 2000;
 /// After this many wider layouts, states that do not fit are left to the engine.
 const MOST_WIDENINGS: u32 = 6;
+
+const NOT_COMPILED: &str = "the moves are not compiled";
 
 /// Why a job must start again.
 #[derive(Debug)]
@@ -43,7 +45,7 @@ pub(super) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, Ti
     let output = match attempt {
         Err(Fault::Restart(Restart::Engine(obstacle))) => {
             task.machine.forget_ground();
-            (report.native, report.reason) = (false, Some(explain("the moves are not compiled", obstacle)));
+            (report.native, report.reason) = (false, Some(explain(NOT_COMPILED, obstacle)));
             tier::run_in_engine(EngineSpace::new(task), job)
         }
         output => output,
@@ -57,6 +59,7 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
         _ => tier::run_in_engine(engine(task, Some(TRIAL_EXPANSIONS)), job),
     };
     let (mut survey, mut widenings, mut has_effects) = (None, 0, false);
+    let mut budget = if task.tier == Tier::Native { FORCED_BUDGET } else { BUDGET };
     loop {
         let restart = match attempt {
             Err(Fault::Restart(restart @ (Restart::Compile | Restart::Widen(_) | Restart::CountCosts))) => restart,
@@ -76,8 +79,16 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
         }
         task.machine.forget_ground();
         let is_last_start = has_effects || widenings >= MOST_WIDENINGS || survey.has_outliers;
-        let compiler = Compiler::new(task, survey, is_last_start, has_effects, report);
-        let mut compiler = compiler.map_err(|obstacle| refuse(task, obstacle))?;
+        let mut compiler = match Compiler::new(task, survey, is_last_start, has_effects, budget, report) {
+            Ok(compiler) => compiler,
+            // More time for compiling pays only if the search turns out to be long.
+            Err(obstacle) if budget == BUDGET && !has_effects => {
+                (budget, report.native, report.reason) = (LONG_BUDGET, false, Some(explain(NOT_COMPILED, obstacle)));
+                attempt = tier::run_in_engine(engine(task, Some(LONG_SEARCH)), job);
+                continue;
+            }
+            Err(obstacle) => return Err(refuse(task, obstacle)),
+        };
         task.machine.forbid_effects(!has_effects);
         let engine = engine(task, (!has_effects).then_some(u64::MAX));
         attempt = match compiler.layout.words() {

@@ -102,15 +102,18 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
             steps.extend(self.engine_steps(key)?);
             return Ok(());
         }
-        steps.extend(self.output.as_flattened().chunks_exact(WORDS + 3).map(|record| {
-            let trailer = Trailer(std::array::from_fn(|word| record[WORDS + word]));
-            Step {
-                state: std::array::from_fn(|word| record[word]),
+        let mut records = self.output.as_flattened();
+        while let Some((&state, rest)) = records.split_first_chunk()
+            && let Some((&trailer, rest)) = rest.split_first_chunk()
+        {
+            steps.push(Step {
+                state,
                 action: (),
-                cost: trailer.cost(),
-                estimate: trailer.estimate(),
-            }
-        }));
+                cost: Trailer(trailer).cost(),
+                estimate: Trailer(trailer).estimate(),
+            });
+            records = rest;
+        }
         Ok(())
     }
 
