@@ -11,6 +11,7 @@ mod distances;
 mod docs;
 mod knight;
 mod knight_rules;
+mod layers;
 mod library;
 mod order;
 mod path;
@@ -20,5 +21,6 @@ mod replay;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod tiers;
 mod tour;
 mod usage;

@@ -85,7 +85,7 @@ impl<'a, 'b> Writer<'a, 'b> {
                 Node::Field(slot) => {
                     let field = self.fields[slot];
                     *copies.entry((field.word, i64::from(shift) - i64::from(field.shift))).or_default() |=
-                        ((1 << field.bits) - 1) << shift;
+                        field.mask() << shift;
                 }
                 _ => {
                     let value = self.value(value);
@@ -111,7 +111,7 @@ impl<'a, 'b> Writer<'a, 'b> {
             &Node::Field(slot) => {
                 let field = self.fields[slot];
                 let shifted = self.builder.ins().ushr_imm_s(self.key_words[field.word], i64::from(field.shift));
-                self.builder.ins().band_imm_s(shifted, (1 << field.bits) - 1)
+                self.builder.ins().band_imm_s(shifted, field.mask() as i64)
             }
             Node::Sum(sum) => {
                 let mut total = self.constant(0);

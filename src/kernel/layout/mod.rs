@@ -21,7 +21,13 @@ pub(super) struct Field {
     domain: usize,
     pub(super) word: usize,
     pub(super) shift: u32,
-    pub(super) bits: u32,
+    bits: u32,
+}
+
+impl Field {
+    pub(super) fn mask(self) -> u64 {
+        (1 << self.bits) - 1
+    }
 }
 
 /// Where slots stand, with each chain of one functor, such as a list, counted as one place: the class of the
@@ -117,7 +123,7 @@ impl Layout {
 
     pub(crate) fn unpack(&self, key: &[u64]) -> Term {
         let (shape, fields) = self.shape(self.tag(key));
-        let code = |field: &Field| (key[field.word] >> field.shift & ((1 << field.bits) - 1)) as i64;
+        let code = |field: &Field| (key[field.word] >> field.shift & field.mask()) as i64;
         let slots = fields.iter().map(|field| shape::scalar_term(self.domain(field).word(code(field))));
         shape::assemble(shape, slots.collect(), Term::clone, Term::compound)
     }

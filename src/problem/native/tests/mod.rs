@@ -2,16 +2,15 @@
 
 mod generator;
 
+use std::collections::{HashSet, VecDeque};
 use std::time::Instant;
-
-use indexmap::IndexSet;
 
 use crate::engine::Machine;
 use crate::problem::{Fault, Job, Request, RuleSpace, Task, Tier, TierReport, tier};
 use crate::term::Term;
 use generator::Generator;
 
-/// Writes down all that a space says about its first states, errors included.
+/// Writes down all that a space says about some of its states, errors included.
 struct Transcribe {
     most_states: usize,
 }
@@ -28,8 +27,11 @@ impl Job for Transcribe {
     type Output = Vec<String>;
 
     fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Vec<String>, Fault> {
-        let (mut states, mut lines) = (IndexSet::from([start]), Vec::new());
-        while let Some(&state) = states.get_index(lines.len()).filter(|_| lines.len() < self.most_states) {
+        let (mut seen, mut open, mut lines) = (HashSet::from([start]), VecDeque::from([start]), Vec::new());
+        // Wide at first and then deep, which leaves the states that the layout was guessed from.
+        while let Some(state) = if lines.len() < self.most_states / 2 { open.pop_front() } else { open.pop_back() }
+            && lines.len() < self.most_states
+        {
             let (estimate, is_goal) = (noted(space.estimate(&state))?, noted(space.is_goal(&state))?);
             let (mut steps, mut neighbours) = (Vec::new(), Vec::new());
             let mut moves = noted(space.steps(&state, estimate.clone().ok(), &mut steps))?.map(|()| Vec::new());
@@ -40,7 +42,7 @@ impl Job for Transcribe {
                     let estimate =
                         step.estimate.map_or_else(|| noted(space.estimate(&step.state)), |known| Ok(Ok(known)))?;
                     moves.push((space.term(&step.state), step.cost, estimate));
-                    states.insert(step.state);
+                    open.extend(seen.insert(step.state).then_some(step.state));
                 }
             }
             let state: Term = space.term(&state);
@@ -95,6 +97,13 @@ fn tiers_agree_on_generated_arithmetic() {
 #[test]
 fn tiers_agree_on_generated_lists_atoms_and_compounds() {
     agree_on_generated(100, false);
+}
+
+#[test]
+fn a_field_may_take_every_integer_that_compiles() {
+    let program =
+        "start(0). goal(7). move(0, -2305843009213693952). move(0, 2305843009213693952). move(N, M) :- M is N // 2.";
+    assert!(agree(program, 100).is_some());
 }
 
 #[test]

@@ -1,0 +1,38 @@
+//! Imports run one way, as docs/architecture.md draws them.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::ROOT;
+
+const LAYERS: [(&str, &[&str]); 10] = [
+    ("term", &[]),
+    ("syntax", &["term"]),
+    ("engine", &["term", "syntax"]),
+    ("kernel", &["term", "syntax", "engine"]),
+    ("search", &[]),
+    ("knight", &[]),
+    ("problem", &["term", "syntax", "engine", "kernel", "search"]),
+    ("api", &["term", "syntax", "engine", "search", "problem"]),
+    ("render", &["term", "syntax", "search", "problem", "knight"]),
+    ("cli", &["term", "syntax", "engine", "search", "problem", "knight", "render"]),
+];
+
+/// The files of a folder, less its tests, which may reach for an independent check anywhere.
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let product = entries.filter(|path| path.file_stem().is_some_and(|name| name != "tests"));
+    product.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+fn each_layer_uses_only_those_below_it() {
+    for (layer, allowed) in LAYERS {
+        for path in sources(&Path::new(ROOT).join("src").join(layer)) {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            for (other, _) in LAYERS.iter().filter(|(other, _)| *other != layer && !allowed.contains(other)) {
+                assert!(!product.contains(&format!("crate::{other}")), "{} uses {other}", path.display());
+            }
+        }
+    }
+}
