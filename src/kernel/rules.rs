@@ -79,18 +79,31 @@ impl<'a> Derivation<'a> {
         for (guard, state) in cases {
             answers.extend(unfolder.answers(moves, &state, guard, false)?);
         }
-        if let Some(test) = unsafe_test {
-            answers = unfolder.reject(answers, test)?;
+        let RuleSet { mut bails, rules: candidates } = RuleSet::sorted(answers);
+        let mut safe_guards = Vec::new();
+        for (guard, outputs) in &candidates {
+            let (mut safe, next) = (*guard, &outputs.arguments()[0]);
+            if let Some(test) = unsafe_test.as_ref().filter(|_| next.is_ground()) {
+                let verdicts = RuleSet::sorted(unfolder.answers(test, next, safe, true)?);
+                safe = verdicts.rules.iter().fold(safe, |safe, verdict| unfolder.graph.deny(safe, verdict.0));
+                bails.extend(verdicts.bails);
+            }
+            safe_guards.push(safe);
         }
-        let RuleSet { bails, rules: candidates } = RuleSet::sorted(answers);
         let mut set = RuleSet { bails, rules: Vec::new() };
-        for (guard, outputs) in candidates {
-            let (cost, is_valid) = match outputs.arguments().get(1) {
-                Some(cost) if self.source.is_unit => self.number(cost, Range::point(1), &[]),
-                Some(cost) => self.number(cost, Range { low: 0, ..INTEGERS }, &[Range { low: 0, high: FINITE }]),
-                None => ((Kind::Integer, self.graph.constant(1)), Condition::TRUE),
-            };
-            set.bail(self.graph.deny(guard, is_valid), "a move's cost is negative or not a number");
+        for ((made, outputs), guard) in candidates.into_iter().zip(safe_guards) {
+            let one = Symbol::Scalar(self.graph.constant(1));
+            let cost = outputs.arguments().get(1).unwrap_or(&one);
+            // A bad cost is an error even where the move is then dropped as unsafe.
+            let (_, is_valid) = self.number(cost, Range { low: 0, ..INTEGERS }, &[Range { low: 0, high: FINITE }]);
+            set.bail(self.graph.deny(made, is_valid), "a move's cost is negative or not a number");
+            let (cost, is_one) = self.number(cost, Range::point(1), &[]);
+            if self.source.is_unit {
+                set.bail(self.graph.deny(guard, is_one), "a move does not cost 1, as all before it did");
+            }
+            if guard == Condition::FALSE {
+                continue;
+            }
             let next = outputs.arguments()[0].take_apart(&self.graph);
             let Some((tag, words)) = next.and_then(|(shape, words)| Some((layout.admit(shape)?, words))) else {
                 set.bail(guard, UNPACKABLE);

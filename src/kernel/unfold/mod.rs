@@ -105,7 +105,7 @@ impl Call {
 }
 
 pub(super) struct Unfolder<'a> {
-    graph: &'a mut Graph,
+    pub(super) graph: &'a mut Graph,
     program: &'a Program,
     settings: Settings,
     procedures: FxHashMap<(bool, Atom, usize), clauses::Callee>,
@@ -131,25 +131,6 @@ impl<'a> Unfolder<'a> {
         let goal = Symbol::from_term(&goal.term, first, self.graph).ok_or_else(too_large)?;
         let goal = goal.bind(&mut |number| (number == first).then(|| state.clone()));
         self.solve_body(&Call { goal, wanted, guard, scope: Scope::User, place: None, is_first_enough })
-    }
-
-    /// The answers whose first output does not pass `test`.
-    pub(super) fn reject(&mut self, answers: Vec<Answer>, test: &Goal) -> Answers {
-        let mut kept = Vec::new();
-        for mut answer in answers {
-            if let Ok(outputs) = &answer.outcome
-                && outputs.arguments()[0].is_ground()
-            {
-                for verdict in self.answers(test, &outputs.arguments()[0], answer.guard, true)? {
-                    match verdict.outcome {
-                        Ok(_) => answer.guard = self.graph.deny(answer.guard, verdict.guard),
-                        Err(_) => kept.push(verdict),
-                    }
-                }
-            }
-            kept.extend((answer.guard != Condition::FALSE).then_some(answer));
-        }
-        Ok(kept)
     }
 
     fn reserve_variables(&mut self, count: u32) -> u32 {

@@ -111,7 +111,7 @@ impl Symbol {
         Some((shape, values))
     }
 
-    pub(super) fn is_ground(&self) -> bool {
+    pub(in crate::kernel) fn is_ground(&self) -> bool {
         match self {
             Self::Variable(_) => false,
             Self::Compound(structure) => structure.is_ground,

@@ -107,6 +107,11 @@ fn a_field_may_take_every_integer_that_compiles() {
 }
 
 #[test]
+fn an_unsafe_move_still_needs_a_valid_cost() {
+    assert!(agree("start(3). goal(9). move(N, M, down, N) :- M is N - 1. unsafe(-2).", 10).is_some());
+}
+
+#[test]
 fn puzzles_in_many_styles_compile_whole() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/styles")).unwrap() {
         let path = file.unwrap().path();
