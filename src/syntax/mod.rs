@@ -24,7 +24,7 @@ pub(crate) use decode::{decode, decode_characters};
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use layout::write_clause;
 pub(crate) use operators::{DoubleQuotes, Operator, OperatorKind, Operators};
-pub(crate) use reader::{Reader, clause_end, is_blank, parse_number, read_term, read_term_from};
+pub(crate) use reader::{Reader, clause_end, is_blank, parse_number, query_end, read_term, read_term_from};
 pub(crate) use source::{Place, Source, Span};
 pub(crate) use spelling::{format_float, variable_letter};
 pub(crate) use suspicions::suspicions;

@@ -88,12 +88,26 @@ pub(crate) fn read_term_from(source: Arc<Source>, operators: &Operators) -> Resu
 
 /// The offset just past the first full stop; `None` where more text is needed to reach one.
 pub(crate) fn clause_end(text: &str) -> Option<usize> {
+    let (kind, end) = first_stop(text);
+    (kind == Kind::FullStop).then_some(end)
+}
+
+/// As [`clause_end`], but a full stop at the very end also counts after an open quote, which is most likely a slip.
+pub(crate) fn query_end(text: &str) -> Option<usize> {
+    match first_stop(text) {
+        (Kind::FullStop, end) => Some(end),
+        (Kind::Bad(_), _) if text.trim_end().ends_with('.') => Some(text.trim_end().len()),
+        _ => None,
+    }
+}
+
+/// The first full stop, unclosed quote or end of the text, and the offset just past it.
+fn first_stop(text: &str) -> (Kind, usize) {
     let mut lexer = Lexer::new(text, 0);
     loop {
-        match lexer.next_token().kind {
-            Kind::FullStop => return Some(lexer.offset()),
-            Kind::EndOfText | Kind::Bad(Flaw::UnclosedQuote) => return None,
-            _ => {}
+        let kind = lexer.next_token().kind;
+        if matches!(kind, Kind::FullStop | Kind::EndOfText | Kind::Bad(Flaw::UnclosedQuote)) {
+            return (kind, lexer.offset());
         }
     }
 }

@@ -54,6 +54,11 @@ fn a_pipe_is_echoed_and_never_waited_for() {
 }
 
 #[test]
+fn an_open_quote_costs_only_its_own_query() {
+    piped(&[], "['moves].\nX = 'a\nb'.\n").exits(0).complains("never closed").prints("X = 'a\\nb'.");
+}
+
+#[test]
 fn path_is_built_in_unless_a_file_defines_it() {
     let printed = kdsearch(&["knight8x8", "path", "2", "15"]).stdout;
     assert_eq!(kdsearch(&["knight8x8", "query", "path(2, 15)", "--quiet"]).exits(0).stdout, printed);

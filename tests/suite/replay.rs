@@ -57,6 +57,7 @@ fn the_new_transcript_replays_in_its_turn() {
 #[test]
 fn a_check_that_proves_nothing_does_not_pass() {
     kdsearch(&["replay", "rules/jugs.rules"]).exits(2).complains("no queries");
+    check("?- \n$ ls\na.pl b.\n").exits(2).complains("no queries");
     check("?- X = 1.\n?- halt.\n").exits(2).complains("no results").prints("X = 1.");
     let scratch = Scratch::new().with("t.txt", "?- repeat, fail.\nfalse.\n");
     scratch.run(&["replay", "t.txt", "--check", "--timeout", "0.05"]).exits(3).prints("stopped at a limit");

@@ -7,6 +7,8 @@ use super::Console;
 use crate::engine::Program;
 use crate::syntax::decode;
 
+const LONGEST_LINE: u64 = 256 << 20;
+
 pub(super) enum Typed {
     Line(String),
     /// Ctrl-C.
@@ -67,7 +69,7 @@ pub(in crate::cli) struct StandardInput(VecDeque<String>);
 impl StandardInput {
     pub(in crate::cli) fn next(&mut self) -> io::Result<Option<String>> {
         if self.0.is_empty() {
-            let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
+            let (mut stdin, mut bytes) = (io::stdin().lock().take(LONGEST_LINE), Vec::new());
             stdin.read_until(b'\n', &mut bytes)?;
             // UTF-16 cannot be cut at a byte.
             if bytes.starts_with(b"\xff\xfe")
@@ -75,6 +77,9 @@ impl StandardInput {
                 || bytes.starts_with(b"\xfe\xff")
             {
                 stdin.read_to_end(&mut bytes)?;
+            }
+            if stdin.limit() == 0 {
+                return Err(io::Error::new(io::ErrorKind::InvalidData, "a line is longer than 256 MB"));
             }
             let text = decode(&bytes).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
             self.0.extend(text.lines().map(str::to_owned));

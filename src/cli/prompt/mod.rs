@@ -23,7 +23,7 @@ use terminal::Terminal;
 use super::failure::{Exit, Failure};
 use super::options::{self, Limiting};
 use super::{files, interrupt};
-use crate::syntax::{clause_end, is_blank};
+use crate::syntax::{is_blank, query_end};
 
 pub(super) const PROMPT: &str = "?- ";
 const CONTINUATION: &str = "|    ";
@@ -147,16 +147,16 @@ impl Prompt {
             typed.clear();
         } else {
             // The second query of a line gets a prompt of its own, so that a transcript shows whose answer follows.
-            let shown = typed[..clause_end(typed).unwrap_or(typed.len())].trim();
+            let shown = typed[..query_end(typed).unwrap_or(typed.len())].trim();
             self.console.print(&format!("{PROMPT}{}\n", continued(shown)))?;
         }
-        let mut end = clause_end(typed);
+        let mut end = query_end(typed);
         while end.is_none() {
             let prompt = if is_blank(typed) { PROMPT } else { CONTINUATION };
             match self.keyboard.get().line(prompt).map_err(unreadable_input)? {
                 Typed::Line(line) => {
                     typed.extend([&line, "\n"]);
-                    end = line.contains('.').then(|| clause_end(typed)).flatten();
+                    end = line.contains('.').then(|| query_end(typed)).flatten();
                 }
                 Typed::Cancelled => typed.clear(),
                 Typed::End if self.at_terminal || is_blank(typed) => return Ok(None),

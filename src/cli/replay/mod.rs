@@ -29,8 +29,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 const EXAMPLES: &str = "\
 Examples:
-  kdsearch replay session.txt                 run it again
-  kdsearch replay typescript --check          does it still give what it shows?
+  kdsearch replay session.txt                    run it again
+  kdsearch replay typescript --check             does it still give what it shows?
   kdsearch moves.pl replay typescript --check    the same, with these rules loaded first
 
 Each query may take 60 seconds unless --timeout is given.";
@@ -56,23 +56,27 @@ pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, F
     let name = arguments.transcript.display();
     let text = decode_characters(&read_file(&arguments.transcript)?)
         .map_err(|error| Failure::bad_input(format!("cannot read {name}: {error}")))?;
-    let transcript = Transcript::parse(&text);
-    if transcript.runs.iter().all(|run| run.exchanges.is_empty()) {
-        return Err(Failure::bad_input(format!("there are no queries in {name}"))
-            .hint("a query stands after `?-` or `| ?-` at the start of a line; the rules go before `replay`"));
-    }
-    let mut limiting = arguments.limiting.clone();
-    limiting.timeout.get_or_insert(DEFAULT_TIMEOUT);
-    let console = Console::new(None);
-    let player = Player::new(&console, rules, arguments, limiting);
-    let exit = player.play(&transcript).and_then(|verdicts| match arguments.check {
-        true => report::print(&verdicts, &arguments.transcript, &console),
-        false => Ok(if verdicts.iter().any(|verdict| verdict.finding == Finding::Stopped) {
-            Exit::Stopped
-        } else {
-            Exit::Done
-        }),
-    });
+    let (transcript, console) = (Transcript::parse(&text), Console::new(None));
+    let exit = replay(&transcript, rules, arguments, &console);
     console.flush()?;
     exit
+}
+
+fn replay(
+    transcript: &Transcript,
+    rules: Option<&Path>,
+    arguments: &Arguments,
+    console: &Console,
+) -> Result<Exit, Failure> {
+    let mut limiting = arguments.limiting.clone();
+    limiting.timeout.get_or_insert(DEFAULT_TIMEOUT);
+    let verdicts = Player::new(console, rules, arguments, limiting).play(transcript)?;
+    if verdicts.iter().all(|verdict| verdict.finding == Finding::Nothing) {
+        return Err(Failure::bad_input(format!("there are no queries in {}", arguments.transcript.display()))
+            .hint("a query stands after `?-` or `| ?-` at the start of a line; the rules go before `replay`"));
+    }
+    if arguments.check {
+        return report::print(&verdicts, &arguments.transcript, console);
+    }
+    Ok(if verdicts.iter().any(|verdict| verdict.finding == Finding::Stopped) { Exit::Stopped } else { Exit::Done })
 }

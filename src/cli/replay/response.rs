@@ -212,10 +212,15 @@ impl Parser<'_> {
 
 /// Drops a remark that was added at the end of a line of an answer.
 fn without_note(line: &str) -> &str {
-    let outside_quotes = |&offset: &usize| {
-        let before = &line[..offset];
-        before.ends_with([' ', '\t']) && ['\'', '"'].iter().all(|&quote| before.matches(quote).count() % 2 == 0)
-    };
-    let notes = ["%", "/*", "<--"].into_iter().filter_map(|marker| line.find(marker)).filter(outside_quotes);
-    line[..notes.min().unwrap_or(line.len())].trim()
+    let mut quote = None;
+    for (offset, character) in line.char_indices() {
+        let starts_note = || ["%", "/*", "<--"].iter().any(|marker| line[offset + 1..].starts_with(marker));
+        match (quote, character) {
+            (None, ' ' | '\t') if starts_note() => return line[..offset].trim(),
+            (None, '\'' | '"') => quote = Some(character),
+            _ if quote == Some(character) && !line[..offset].ends_with('\\') => quote = None,
+            _ => {}
+        }
+    }
+    line.trim()
 }
