@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::conventions::own;
-use crate::engine::{Machine, Stop};
+use crate::engine::{Answers, Ground, Machine, Stop};
 use crate::term::{Atom, Term};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,14 +18,28 @@ impl Board {
         let Some(goal) = own(program, "board", &[0, 1]).filter(|_| program.defines(Atom::new("square"), 3)) else {
             return Ok(None);
         };
-        let size = first_pair(machine, &goal)?.filter(|&(rows, columns)| rows > 0 && columns > 0);
+        let size = first_pair(machine.solve(&goal))?.filter(|&(rows, columns)| rows > 0 && columns > 0);
         Ok(size.map(|(rows, columns)| Self { rows, columns }))
     }
 
     /// The row and column of `state`, where `square/3` puts it on this board.
     pub(crate) fn square(self, machine: &mut Machine, state: &Term) -> Result<Option<(u64, u64)>, Fault> {
         let goal = Term::compound(Atom::new("square"), [state.clone(), Term::Variable(0), Term::Variable(1)]);
-        match first_pair(machine, &goal) {
+        self.square_among(machine.solve(&goal))
+    }
+
+    /// [`Board::square`] for each of many states.
+    pub(super) fn squares(
+        self,
+        machine: &mut Machine,
+        states: &[Ground],
+    ) -> impl Iterator<Item = Result<Option<(u64, u64)>, Fault>> {
+        let goal = machine.prepare(&Term::compound(Atom::new("square"), [0, 1, 2].map(Term::Variable)), &[0], &[1, 2]);
+        states.iter().map(move |&state| self.square_among(machine.call(goal, &[state])))
+    }
+
+    fn square_among(self, answers: Answers) -> Result<Option<(u64, u64)>, Fault> {
+        match first_pair(answers) {
             // An atom in place of a number is off the board like any other stranger.
             Err(Stop::Exception(exception)) if is_type_error(&exception.ball) => Ok(None),
             square => Ok(square?.filter(|&(row, column)| row < self.rows && column < self.columns)),
@@ -33,8 +47,7 @@ impl Board {
     }
 }
 
-fn first_pair(machine: &mut Machine, goal: &Term) -> Result<Option<(u64, u64)>, Stop> {
-    let mut answers = machine.solve(goal);
+fn first_pair(mut answers: Answers) -> Result<Option<(u64, u64)>, Stop> {
     if !answers.next()? {
         return Ok(None);
     }

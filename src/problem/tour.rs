@@ -1,9 +1,7 @@
 //! Tours of the states that a task can reach.
 
-use rustc_hash::FxHashSet;
-
 use super::explore::{Partial, explore};
-use super::{Board, Fault, Route, Task, TierReport, Watcher, replay};
+use super::{Fault, Route, Task, TierReport, Watcher, replay};
 use crate::engine::Ground;
 use crate::search::{Budget, Counts, Obstacle, Stop, Toured, Tours};
 use crate::term::{Number, Term};
@@ -78,10 +76,15 @@ fn conclude<T>(
 }
 
 fn uncovered_square(task: &mut Task, states: &[Ground]) -> Result<Option<(u64, u64)>, Fault> {
-    let Some(Board { rows, columns }) = task.board else { return Ok(None) };
-    let mut covered = FxHashSet::default();
-    for &state in states {
-        covered.extend(task.square(&task.machine.to_term(state))?);
+    let Some(board) = task.board else { return Ok(None) };
+    // On a board with more squares than there are states, one of the first is bound to be missed.
+    let mut is_covered = vec![false; board.rows.saturating_mul(board.columns).min(states.len() as u64 + 1) as usize];
+    for square in board.squares(&mut task.machine, states) {
+        let place = square?.and_then(|(row, column)| row.checked_mul(board.columns)?.checked_add(column));
+        if let Some(is_covered) = place.and_then(|place| is_covered.get_mut(usize::try_from(place).ok()?)) {
+            *is_covered = true;
+        }
     }
-    Ok((0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))).find(|square| !covered.contains(square)))
+    let missed = is_covered.iter().position(|is_covered| !is_covered).map(|place| place as u64);
+    Ok(missed.map(|place| (place / board.columns, place % board.columns)))
 }

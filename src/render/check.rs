@@ -68,7 +68,7 @@ fn notes(checked: &Checked) -> impl Iterator<Item = String> {
                 format!("after {}; --max-expanded raises that", counted(checked.counts.expanded, "expanded state"))
             }
             Limit::Time => "when its share of the time was up; --timeout raises that".into(),
-            Limit::Memory => "at the memory limit; --max-memory raises that".into(),
+            Limit::Memory => "when its share of the memory was full; --max-memory raises that".into(),
             Limit::Interrupt | Limit::Inferences | Limit::CostOverflow => "early".into(),
         };
         format!("The check is partial: it stopped {cause}.")

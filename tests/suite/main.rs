@@ -13,6 +13,8 @@ mod knight;
 mod knight_rules;
 mod layers;
 mod library;
+#[cfg(target_os = "linux")]
+mod memory;
 mod order;
 mod path;
 mod pictures;

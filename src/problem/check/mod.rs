@@ -11,7 +11,7 @@ mod wrapping;
 use std::time::Instant;
 
 use super::{Board, EngineSpace, Fault, Task, TierReport, Watcher};
-use crate::search::{Budget, Counts, Limit, Space, Stop};
+use crate::search::{Budget, Counts, Limit, Space, Stop, default_memory};
 use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
 use estimates::Judge;
@@ -150,10 +150,12 @@ fn goal_state(task: &mut Task) -> Result<Option<Term>, Fault> {
     Ok(if EngineSpace::new(task).is_goal(&ground)? { named } else { None })
 }
 
-/// What one survey may spend: the given part of the expansions, and so much of the time that most is left for the
-/// questions that are then asked of its states.
+/// What one survey may spend: the given part of the expansions, and so much of the time and memory that most is left
+/// for the questions that are then asked of its states.
 fn share(budget: &Budget, part: u64) -> Budget {
     let (now, expanded) = (Instant::now(), budget.expanded.unwrap_or(DEFAULT_EXPANDED).div_ceil(part));
     let deadline = budget.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 3);
-    Budget { expanded: Some(expanded), deadline, ..budget.clone() }
+    let free = 2 * default_memory();
+    let memory = budget.memory.unwrap_or(free / 2).min(free) / 4;
+    Budget { expanded: Some(expanded), memory: Some(memory), deadline, ..budget.clone() }
 }

@@ -105,13 +105,14 @@ fn squares(
     findings: &mut Findings,
 ) -> Result<Vec<Option<Square>>, Fault> {
     let Board { rows, columns } = board;
-    let mut squares: Vec<Option<Square>> = Vec::with_capacity(survey.explored.states.len());
-    for (to, &state) in (0..).zip(&survey.explored.states) {
+    let states = &survey.explored.states;
+    let places: Vec<_> = match numbering {
+        Some(numbering) => states.iter().map(|state| numbering.square(state.as_integer()?)).collect(),
+        None => board.squares(&mut task.machine, states).collect::<Result<_, _>>()?,
+    };
+    let mut squares: Vec<Option<Square>> = Vec::with_capacity(states.len());
+    for ((to, &state), square) in (0..).zip(states).zip(places) {
         let integer = state.as_integer();
-        let square = match numbering {
-            Some(numbering) => integer.and_then(|integer| numbering.square(integer)),
-            None => task.square(&task.machine.to_term(state))?,
-        };
         squares.push(square.map(|(row, column)| {
             let (row, column) = (i128::from(row), i128::from(column));
             Square { number: integer.map_or(row * i128::from(columns) + column, i128::from), row, column }

@@ -1,0 +1,28 @@
+//! Under `ulimit -v` every kind of search stops at its limit, and none is killed.
+
+use std::process::Command;
+
+use crate::support::{BINARY, Scratch, finish};
+
+const ENDLESS: &str = "move(N, M) :- member(K, [1, 2, 3]), M is (N * 48271 + K) mod 99999999999973 + 1.
+uneven(N, H) :- H is N mod 3 / 7.0.";
+
+#[test]
+fn the_process_outlives_a_tight_address_space() {
+    let scratch = Scratch::new().with("t.pl", ENDLESS);
+    let commands = [
+        ("path 1 0", 3),
+        ("path 1 0 --heuristic uneven --max-memory 64G", 3),
+        ("path 1 0 --strategy depth-first --max-memory 64G", 3),
+        ("path 1 0 --count --max-memory 64G", 3),
+        ("distances 1 --json --max-memory 64G", 3),
+        ("tour 1 --max-memory 64G", 3),
+        ("check 1 0 --heuristic uneven --max-expanded 1000000000 --max-memory 64G", 0),
+    ];
+    for (arguments, code) in commands {
+        let script = format!("ulimit -v 140000 && exec \"$0\" t.pl {arguments}");
+        let run =
+            finish(Command::new("sh").args(["-c", &script, BINARY]).current_dir(scratch.folder()), "").exits(code);
+        assert!((run.stdout + &run.stderr).contains("--max-memory"), "{arguments}");
+    }
+}
