@@ -68,11 +68,14 @@ fn show(task: &mut Task, toured: &TourReport, arguments: &Arguments, output: &mu
     let (kind, states) =
         (if arguments.closed { "closed tour" } else { "tour" }, counted(toured.counts.states, "state"));
     let start = task.abridge(&task.start);
-    let saved = match (&arguments.svg, &toured.ending) {
-        (Some(file), TourEnding::Found(route)) => save_route(task, route, &format!("A {kind} of {states}"), file),
-        (Some(file), _) => Ok(warn(format!("there is no tour to draw, so {} was not written", file.display()))),
-        (None, _) => Ok(()),
-    };
+    let mut saved = Ok(());
+    match (&arguments.svg, &toured.ending) {
+        (Some(file), TourEnding::Found(route)) => {
+            saved = save_route(task, route, &format!("A {kind} of {states}"), file)
+        }
+        (Some(file), _) => warn(format!("there is no tour to draw, so {} was not written", file.display())),
+        (None, _) => {}
+    }
     let refusal = render::tour::refusal(task, toured, arguments.closed);
     match (&toured.ending, &refusal) {
         _ if arguments.searching.json => {

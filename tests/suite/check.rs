@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ROOT, Run, Scratch, kdsearch};
+use crate::support::{ROOT, Run, Scratch, TIERS, kdsearch};
 
 fn run(rules: &str, arguments: &[&str]) -> Run {
     Scratch::new().with("t.pl", rules).run(&[&["t.pl", "check"], arguments].concat())
@@ -59,6 +59,15 @@ fn costs_and_one_way_moves_decide_what_is_admissible() {
     assert_eq!(findings(&with(2.5), &["a", "z"]), NONE);
     assert_eq!(findings(&with(2.6), &["a", "z"]), ["inadmissible:6 x1", "inconsistent:6 x1"]);
     run(&with(2.6), &["a", "z"]).prints("a -> b -> z costs 2.5");
+}
+
+#[test]
+fn every_tier_gives_the_same_findings() {
+    let rules = format!("{LINE}move(7, 2).\nmove(N, 0) :- N > 9.\nheuristic(N, G, H) :- H is abs(N - G).");
+    for tier in TIERS {
+        let expected = ["inadmissible:5 x4", "never-fires:4", "one-way:3 x1", "inconsistent:5 x1"];
+        assert_eq!(findings(&rules, &["0", "0", "--tier", tier]), expected, "{tier}");
+    }
 }
 
 #[test]

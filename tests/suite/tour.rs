@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Run, Scratch, kdsearch};
+use crate::support::{Run, Scratch, TIERS, kdsearch};
 
 fn run(rules: &str, arguments: &[&str]) -> Run {
     Scratch::new().with("t.pl", rules).run(&[&["t.pl", "tour"], arguments].concat())
@@ -25,6 +25,13 @@ fn a_closed_tour_visits_every_square_by_knights_moves_and_comes_back() {
     assert_eq!((path[0], path[900], &report["moves"]), (0, 0, &900.into()));
     assert_eq!(path.iter().collect::<BTreeSet<_>>().len(), 900);
     assert!(path.windows(2).all(|step| ((step[0] / 30 - step[1] / 30) * (step[0] % 30 - step[1] % 30)).abs() == 2));
+}
+
+#[test]
+fn every_tier_finds_the_same_tour() {
+    let tour = |tier| run(&knight(12, 9), &["0", "--tier", tier]).exits(0).stdout;
+    let usual = tour("auto");
+    TIERS.iter().for_each(|tier| assert_eq!(tour(tier), usual));
 }
 
 #[test]
