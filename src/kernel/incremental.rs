@@ -14,9 +14,12 @@ impl Derivation<'_> {
         Some(total)
     }
 
-    /// What `total` comes to after a move that keeps the shape, where that takes less than working it out afresh.
+    /// What `total` comes to after a move, where it keeps the shape and that takes less than working it out afresh.
     pub(super) fn estimate_after(&mut self, total: Value, guard: Condition, effect: &Move) -> Option<Value> {
         let graph = &mut self.graph;
+        if effect.tag != self.tag || graph.work > self.settings.budget {
+            return None;
+        }
         let guard = graph.and(guard, effect.fits);
         let mut now: Substitution =
             graph.pins(guard).into_iter().map(|(field, code)| (field, graph.constant(code))).collect();

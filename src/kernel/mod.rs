@@ -7,17 +7,17 @@ mod code;
 mod graph;
 mod incremental;
 mod layout;
+mod output;
 mod rules;
 mod shape;
 mod unfold;
 
 use crate::engine::Program;
-use crate::term::{Number, Term};
+use crate::term::Term;
 pub(crate) use code::Function;
-use code::{Record, Word};
-use graph::{Condition, Kind, Value};
 pub(crate) use layout::{Layout, Samples};
-use rules::{Derivation, RuleSet};
+pub(crate) use output::{Purpose, Trailer};
+use rules::Derivation;
 pub(crate) use unfold::Obstacle;
 use unfold::Settings;
 
@@ -54,55 +54,16 @@ pub(crate) struct Source<'a> {
     pub(crate) budget: usize,
 }
 
-/// What a function appends to its output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// The key of each successor.
-    Neighbours,
-    /// For each successor its key, then a [`Trailer`].
-    Steps,
-    /// The same, with estimates where they follow cheaply from the one passed in.
-    InformedSteps,
-    /// One [`Trailer`], whose cost is the estimate.
-    Estimate,
-    /// One word if the state is a goal.
-    GoalTest,
+/// Why a function was not compiled.
+pub(crate) struct Refusal {
+    pub(crate) obstacle: Obstacle,
+    /// No smaller budget will do.
+    pub(crate) least_budget: usize,
 }
 
-impl Purpose {
-    pub(crate) fn gives_moves(self) -> bool {
-        !matches!(self, Self::Estimate | Self::GoalTest)
-    }
-}
-
-/// The words of a step that follow its key: flags, cost and estimate.
-#[derive(Clone, Copy)]
-pub(crate) struct Trailer(pub(crate) [u64; 3]);
-
-impl Trailer {
-    const COST_IS_FLOAT: u64 = 1;
-    const HAS_ESTIMATE: u64 = 2;
-
-    #[inline]
-    pub(crate) fn cost(self) -> Number {
-        let [flags, cost, _] = self.0;
-        (if flags & Self::COST_IS_FLOAT == 0 { Kind::Integer } else { Kind::Float }).read(cost as i64)
-    }
-
-    #[inline]
-    pub(crate) fn estimate(self) -> Option<Number> {
-        let [flags, _, estimate] = self.0;
-        (flags & Self::HAS_ESTIMATE != 0).then_some(Number::Integer(estimate as i64))
-    }
-
-    fn words((kind, cost): (Kind, Value), estimate: Option<Value>) -> [Word; 3] {
-        let flags =
-            u64::from(kind == Kind::Float) * Self::COST_IS_FLOAT + u64::from(estimate.is_some()) * Self::HAS_ESTIMATE;
-        let word = |constant, value: Option<Value>| Word {
-            constant,
-            parts: value.map(|value| (value, 0)).into_iter().collect(),
-        };
-        [word(flags, None), word(0, Some(cost)), word(0, estimate)]
+impl From<Obstacle> for Refusal {
+    fn from(obstacle: Obstacle) -> Self {
+        Self { obstacle, least_budget: usize::MAX }
     }
 }
 
@@ -112,7 +73,7 @@ pub(crate) fn compile(
     layout: &mut Layout,
     tag: usize,
     purpose: Purpose,
-) -> Result<Function, Obstacle> {
+) -> Result<Function, Refusal> {
     let no_room =
         |error: std::io::Error| Obstacle { place: None, reason: format!("there is no memory for compiling: {error}") };
     std::thread::scope(|scope| {
@@ -122,16 +83,16 @@ pub(crate) fn compile(
     })
 }
 
-fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Obstacle> {
+fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Refusal> {
     let (budget, is_database_fixed) = (source.budget.min(FIRST_BUDGET), source.is_database_fixed);
     let exact =
         Settings { budget, fuel: 64, keeps_places_apart: true, expects_first_answers: false, is_database_fixed };
-    let expects_first_answers = !purpose.gives_moves();
-    let modest = Settings { fuel: 8, keeps_places_apart: false, expects_first_answers, ..exact };
+    let modest =
+        Settings { fuel: 8, keeps_places_apart: false, expects_first_answers: !purpose.gives_moves(), ..exact };
     let patient = (source.budget > budget).then_some(Settings { budget: source.budget, ..exact });
     let mut result = attempt(source, layout, tag, purpose, exact);
     for settings in [modest].into_iter().chain(patient) {
-        result = result.or_else(|obstacle| attempt(source, layout, tag, purpose, settings).map_err(|_| obstacle));
+        result = result.or_else(|refusal| attempt(source, layout, tag, purpose, settings).map_err(|_| refusal));
     }
     result
 }
@@ -142,45 +103,14 @@ fn attempt(
     tag: usize,
     purpose: Purpose,
     settings: Settings,
-) -> Result<Function, Obstacle> {
-    let mut derivation = Derivation::new(source, layout, tag, settings);
-    let record = |words: Vec<Word>| Record { fits: Condition::TRUE, words };
-    let records = match purpose {
-        Purpose::Estimate => {
-            with_effects(derivation.estimates()?, |_, estimate| record(Trailer::words(estimate, None).into()))
-        }
-        Purpose::GoalTest => with_effects(derivation.goal_test()?, |_, _| record(vec![Word::default()])),
-        Purpose::Neighbours | Purpose::Steps | Purpose::InformedSteps => {
-            let mut moves = derivation.moves(layout)?;
-            let guessed = layout.distinct.len();
-            layout.distinct.retain(|slots| derivation.rearranges(&mut moves, slots));
-            if layout.distinct.len() < guessed {
-                return attempt(source, layout, tag, purpose, settings);
-            }
-            let total = if purpose == Purpose::InformedSteps { derivation.total_estimate() } else { None };
-            with_effects(moves, |guard, effect| {
-                let mut words = vec![Word::default(); layout.words()];
-                words[0].constant = effect.tag as u64;
-                for (field, &code) in layout.shape(effect.tag).1.iter().zip(&effect.codes) {
-                    words[field.word].parts.push((code, field.shift));
-                }
-                if purpose != Purpose::Neighbours {
-                    let total = total.filter(|_| effect.tag == tag && derivation.graph.work < settings.budget);
-                    words.extend(Trailer::words(
-                        effect.cost,
-                        total.and_then(|total| derivation.estimate_after(total, guard, &effect)),
-                    ));
-                }
-                Record { fits: effect.fits, words }
-            })
-        }
-    };
-    code::generate(&mut derivation.graph, layout.shape(tag).1, layout.words(), &records, source.budget)
-}
-
-fn with_effects<Effect>(set: RuleSet<Effect>, mut record: impl FnMut(Condition, Effect) -> Record) -> RuleSet<Record> {
-    RuleSet {
-        bails: set.bails,
-        rules: set.rules.into_iter().map(|(guard, effect)| (guard, record(guard, effect))).collect(),
+) -> Result<Function, Refusal> {
+    let (mut derivation, assumptions) = (Derivation::new(source, layout, tag, settings), layout.assumptions());
+    let records = output::records(&mut derivation, layout, purpose);
+    if layout.assumptions() != assumptions {
+        return attempt(source, layout, tag, purpose, settings);
     }
+    let graph = &mut derivation.graph;
+    let function =
+        records.and_then(|records| code::generate(graph, layout.shape(tag).1, layout.words(), &records, source.budget));
+    function.map_err(|obstacle| Refusal { obstacle, least_budget: graph.work })
 }

@@ -33,8 +33,8 @@ pub(super) struct Derivation<'a> {
     pub(super) graph: Graph,
     pub(super) fields: Vec<Value>,
     source: Source<'a>,
-    settings: Settings,
-    tag: usize,
+    pub(super) settings: Settings,
+    pub(super) tag: usize,
     state: Symbol,
 }
 
@@ -209,6 +209,11 @@ impl RuleSet<Symbol> {
 }
 
 impl<Effect> RuleSet<Effect> {
+    pub(super) fn map<Other>(self, mut other: impl FnMut(Condition, Effect) -> Other) -> RuleSet<Other> {
+        let rules = self.rules.into_iter().map(|(guard, effect)| (guard, other(guard, effect)));
+        RuleSet { bails: self.bails, rules: rules.collect() }
+    }
+
     fn bail(&mut self, guard: Condition, reason: &str) {
         if guard != Condition::FALSE {
             self.bails.push((guard, Rc::new(Obstacle { place: None, reason: reason.into() })));

@@ -34,7 +34,7 @@ pub(crate) use memory::default_memory;
 pub(crate) use observer::Observer;
 pub(crate) use report::{Counts, Ending, Path, PathOf, Report, ReportOf, Stop};
 pub(crate) use routes::{Routes, find_routes};
-pub(crate) use space::{Space, Step, StepOf};
+pub(crate) use space::{Space, Step, StepOf, WholeCosts};
 pub use strategy::Strategy;
 pub(crate) use strategy::find_path;
 pub(crate) use tour::{Obstacle, Toured, Tours};

@@ -61,6 +61,22 @@ fn slots_that_were_distinct_may_come_to_repeat() {
 }
 
 #[test]
+fn ida_makes_the_same_search_beyond_its_table() {
+    // The last heuristic is sometimes a float, and the last move sometimes too large for compiled code.
+    for (estimate, extra) in [
+        ("H is 0", ""),
+        ("H is N mod 2", ""),
+        ("( N mod 1001 =:= 0 -> H = 0.5 ; H = 0 )", ""),
+        ("H = 0", "move(N, _) :- N mod 997 =:= 0, 1 << 62 < N."),
+    ] {
+        let rules = format!(
+            "move(N, M) :- between(1, 8, K), M is N * 8 + K ; M is (N - 1) // 8.\n{extra}\nheuristic(N, _, H) :- integer(N), {estimate}."
+        );
+        assert_eq!(same_on_every_tier(&rules, "path 0 299000 --strategy ida"), "native");
+    }
+}
+
+#[test]
 fn a_trace_is_written_once_however_often_the_search_starts() {
     let rules = format!("move(9000, far).\n{COUNTER}");
     let [engine, auto] = ["engine", "auto"].map(|tier| run(&rules, "path 0 far --trace", tier).exits(0).stdout);

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use super::explain;
 use super::sample::Survey;
 use crate::engine::Program;
-use crate::kernel::{self, Function, Goal, Goals, Layout, Obstacle, Purpose, Source};
+use crate::kernel::{self, Function, Goal, Goals, Layout, Obstacle, Purpose, Refusal, Source, Trailer};
 use crate::problem::conventions::{COST, ESTIMATE, NEXT};
 use crate::problem::{Task, Tier, TierReport};
+use crate::term::Number;
 
 /// The work that one function may take: at first, once the engine has answered [`LONG_SEARCH`] calls in its place,
 /// and where the user asked for compiled code.
@@ -59,7 +60,7 @@ impl<'a> Compiler<'a> {
         has_effects: bool,
         budget: usize,
         report: &'a mut TierReport,
-    ) -> Result<Self, Obstacle> {
+    ) -> Result<Self, Refusal> {
         let too_large = || Obstacle { place: None, reason: "the start state does not pack into 512 bits".into() };
         let mut layout = survey.samples.layout(is_last_start).ok_or_else(too_large)?;
         let start = layout.pack::<8>(&task.start).ok_or_else(too_large)?;
@@ -113,6 +114,14 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// The estimate for `key`, if code that is already compiled gives it.
+    #[inline]
+    pub(super) fn estimate(&self, key: &[u64], scratch: &mut Vec<[u64; 1]>) -> Option<Number> {
+        scratch.clear();
+        self.function(key, Purpose::Estimate)?.append(key, 0, scratch).ok()?;
+        Some(Trailer(*scratch.as_flattened().first_chunk()?).cost())
+    }
+
     /// Appends what compiled code gives for `key`, compiling it if it is due, and says whether it could.
     #[cold]
     pub(super) fn warm<const GROUP: usize>(
@@ -141,7 +150,7 @@ impl<'a> Compiler<'a> {
             Slot::Ready(_) => None,
         };
         if let Some((budget, calls)) = due {
-            let function = self.compile(tag, purpose, budget).map_err(|obstacle| self.note(purpose, obstacle));
+            let function = self.compile(tag, purpose, budget).map_err(|refusal| self.note(purpose, refusal.obstacle));
             if function.is_ok() && calls > 0 {
                 self.report.reason = None;
             }
@@ -174,7 +183,7 @@ impl<'a> Compiler<'a> {
         &mut self.slots[tag][purpose as usize]
     }
 
-    fn compile(&mut self, tag: usize, purpose: Purpose, budget: usize) -> Result<Function, Obstacle> {
+    fn compile(&mut self, tag: usize, purpose: Purpose, budget: usize) -> Result<Function, Refusal> {
         let (began, assumptions) = (Instant::now(), self.layout.assumptions());
         let source = Source {
             program: &self.program,

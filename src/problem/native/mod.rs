@@ -10,7 +10,7 @@ mod tests;
 
 use super::{EngineSpace, Fault, Job, Task, Tier, TierReport, tier};
 use crate::engine::Stop;
-use crate::kernel::Obstacle;
+use crate::kernel::{Obstacle, Refusal};
 use crate::syntax::Diagnostic;
 use crate::term::Term;
 use compiler::{BUDGET, Compiler, FORCED_BUDGET, LONG_BUDGET, LONG_SEARCH};
@@ -82,12 +82,14 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
         let mut compiler = match Compiler::new(task, survey, is_last_start, has_effects, budget, report) {
             Ok(compiler) => compiler,
             // More time for compiling pays only if the search turns out to be long.
-            Err(obstacle) if budget == BUDGET && !has_effects => {
+            Err(Refusal { obstacle, least_budget })
+                if budget == BUDGET && least_budget < LONG_BUDGET && !has_effects =>
+            {
                 (budget, report.native, report.reason) = (LONG_BUDGET, false, Some(explain(NOT_COMPILED, obstacle)));
                 attempt = tier::run_in_engine(engine(task, Some(LONG_SEARCH)), job);
                 continue;
             }
-            Err(obstacle) => return Err(refuse(task, obstacle)),
+            Err(refusal) => return Err(refuse(task, refusal.obstacle)),
         };
         task.machine.forbid_effects(!has_effects);
         let engine = engine(task, (!has_effects).then_some(u64::MAX));

@@ -8,7 +8,7 @@ use super::compiler::Compiler;
 use crate::engine::Ground;
 use crate::kernel::{Obstacle, Purpose, Trailer};
 use crate::problem::{EngineSpace, Fault, Job, RuleSpace};
-use crate::search::{Limit, Space, Step, StepOf};
+use crate::search::{Limit, Space, Step, StepOf, WholeCosts};
 use crate::term::{Number, Term};
 
 /// Once the engine has made this many expansions and most of all, packing for it only slows it down.
@@ -27,6 +27,7 @@ pub(super) struct NativeSpace<'a, 'b, const WORDS: usize> {
     /// The states that the layout does not hold.
     foreign: IndexSet<Ground, FxBuildHasher>,
     output: Vec<[u64; 1]>,
+    spare_output: Vec<[u64; 1]>,
     expansions: u64,
     engine_expansions: u64,
 }
@@ -40,8 +41,9 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
         let task = engine.task();
         let (start, goal_state) = (task.start.clone(), task.conventions.goal_state.clone());
         let goal = if task.conventions.goal_test.is_some() { Goal::Test } else { Goal::None };
-        let (foreign, output) = Default::default();
-        let mut space = Self { engine, compiler, goal, foreign, output, expansions: 0, engine_expansions: 0 };
+        let (foreign, output, spare_output) = Default::default();
+        let mut space =
+            Self { engine, compiler, goal, foreign, output, spare_output, expansions: 0, engine_expansions: 0 };
         if let Some(state) = goal_state {
             // A goal that does not pack cannot be met before the next start.
             space.goal = space.state(&state).map_or(Goal::None, Goal::Key);
@@ -165,6 +167,46 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
     fn is_blind(&self) -> bool {
         self.engine.is_blind()
     }
+
+    #[inline]
+    fn whole_steps(
+        &mut self,
+        key: &Self::State,
+        estimate: i64,
+        parent: &Self::State,
+        mut visit: impl FnMut(Self::State, i64),
+    ) -> bool {
+        let compiler = &*self.compiler;
+        let purpose = if self.is_blind() { Purpose::Steps } else { Purpose::InformedSteps };
+        self.output.clear();
+        if compiler
+            .function(key, purpose)
+            .is_none_or(|function| function.append(key, estimate, &mut self.output).is_err())
+        {
+            return false;
+        }
+        let mut records = self.output.as_flattened();
+        while let Some((rest, &trailer)) = records.split_last_chunk()
+            && let Some((rest, state)) = rest.split_last_chunk()
+        {
+            records = rest;
+            let estimate = match Trailer(trailer).estimate() {
+                Some(Number::Integer(estimate)) => estimate,
+                _ if state == parent => continue,
+                _ if purpose == Purpose::Steps => 0,
+                _ => match compiler.estimate(state, &mut self.spare_output) {
+                    Some(Number::Integer(estimate)) => estimate,
+                    _ => return false,
+                },
+            };
+            visit(*state, estimate);
+        }
+        self.expansions += 1;
+        true
+    }
+
+    const WHOLE_COSTS: Option<WholeCosts<Number>> =
+        Some((|cost| if let Number::Integer(whole) = cost { Some(whole) } else { None }, Number::Integer));
 
     #[inline]
     fn code(key: &Self::State) -> Option<u64> {

@@ -4,6 +4,8 @@
 //! twice at one cost in a round, and running out of them proves that there is no path. Once the table is full it goes
 //! on cutting transpositions near the start, where the subtrees are largest; further out, nothing is looked up.
 
+mod plunge;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -35,6 +37,7 @@ pub(super) fn search_remembering<S: Space>(
         steps: Vec::new(),
         chosen: Vec::new(),
         entered_free: IndexSet::default(),
+        plunge: plunge::Stacks::default(),
     };
     run.lower_bound = Some(estimate);
     loop {
@@ -84,6 +87,7 @@ struct Deepening<S: Space> {
     chosen: Vec<(usize, Place)>,
     /// The states of the path that are [`Place::BeyondForFree`].
     entered_free: IndexSet<S::State, FxBuildHasher>,
+    plunge: plunge::Stacks<S::State>,
 }
 
 impl<S: Space> Deepening<S> {
@@ -102,7 +106,11 @@ impl<S: Space> Deepening<S> {
                 return Ok(true);
             }
             match visit.place {
-                Place::Beyond if !run.is_watched => self.expand::<true>(run)?,
+                Place::Beyond if !run.is_watched => match self.plunge(run)? {
+                    plunge::End::Goal => return Ok(true),
+                    plunge::End::Exhausted => {}
+                    plunge::End::Unable => self.expand::<true>(run)?,
+                },
                 _ => self.expand::<false>(run)?,
             }
         }
