@@ -74,8 +74,7 @@ pub(crate) fn compile(
     tag: usize,
     purpose: Purpose,
 ) -> Result<Function, Refusal> {
-    let no_room =
-        |error: std::io::Error| Obstacle { place: None, reason: format!("there is no memory for compiling: {error}") };
+    let no_room = |error: std::io::Error| Obstacle::new(format!("there is no memory for compiling: {error}"));
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, || compile_here(source, layout, tag, purpose)).map_err(no_room)?;

@@ -216,7 +216,7 @@ impl<Effect> RuleSet<Effect> {
 
     fn bail(&mut self, guard: Condition, reason: &str) {
         if guard != Condition::FALSE {
-            self.bails.push((guard, Rc::new(Obstacle { place: None, reason: reason.into() })));
+            self.bails.push((guard, Rc::new(Obstacle::new(reason))));
         }
     }
 }

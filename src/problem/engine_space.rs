@@ -19,9 +19,9 @@ pub(crate) struct EngineSpace<'a> {
     goal: Goal,
     heuristic: Option<Prepared>,
     spare_steps: Vec<Step<Ground, Option<Ground>, Number>>,
-    /// While the job may still start again, the expansions left before it does so as compiled code.
+    /// Set while the job may still start again.
     #[cfg(feature = "native")]
-    pub(super) trial: Option<u64>,
+    pub(super) trial: Option<super::native::Trial>,
 }
 
 #[derive(Clone, Copy)]
@@ -211,7 +211,7 @@ impl Space for EngineSpace<'_> {
         let moved = moved.and_then(|()| self.unsafe_test.map_or(Ok(()), |test| self.drop_unsafe(test, steps, first)));
         #[cfg(feature = "native")]
         if let Some(trial) = &mut self.trial {
-            return super::native::judge_expansion(moved, trial);
+            return super::native::judge_expansion(moved, trial, self.task.machine.inferences());
         }
         moved
     }

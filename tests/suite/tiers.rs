@@ -44,6 +44,11 @@ fn states_that_outgrow_every_layout_go_to_the_engine() {
 }
 
 #[test]
+fn a_start_beyond_the_integers_of_compiled_code_is_no_refusal() {
+    same_on_every_tier("move(N, M) :- M is N // 3.", "path 9000000000000000000 0");
+}
+
+#[test]
 fn a_late_cost_ends_the_search_by_layers() {
     let rules =
         "move(N, M, up, 1) :- N < 9000, M is N + 1.\nmove(8000, 9000, leap, 1500).\nmove(8500, 9000, hop, 0.5).";
@@ -67,7 +72,7 @@ fn ida_makes_the_same_search_beyond_its_table() {
         ("H is 0", ""),
         ("H is N mod 2", ""),
         ("( N mod 1001 =:= 0 -> H = 0.5 ; H = 0 )", ""),
-        ("H = 0", "move(N, _) :- N mod 997 =:= 0, 1 << 62 < N."),
+        ("H = 0", "move(N, _) :- N mod 997 =:= 5, 1 << 62 < N."),
     ] {
         let rules = format!(
             "move(N, M) :- between(1, 8, K), M is N * 8 + K ; M is (N - 1) // 8.\n{extra}\nheuristic(N, _, H) :- integer(N), {estimate}."

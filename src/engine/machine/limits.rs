@@ -97,6 +97,12 @@ impl Machine {
         self.update_room();
     }
 
+    /// How many inferences this machine has made.
+    #[cfg(feature = "native")]
+    pub(crate) fn inferences(&self) -> u64 {
+        self.meter.inferences() as u64
+    }
+
     pub(crate) fn limits(&self) -> &Limits {
         &self.meter.limits
     }

@@ -33,14 +33,13 @@ pub(super) fn generate(
     rules: &RuleSet<Record>,
     budget: usize,
 ) -> Result<Function, Obstacle> {
-    let refusal = |reason: String| Obstacle { place: None, reason };
     let mut obstacles: Vec<Obstacle> = rules.bails.iter().map(|(_, obstacle)| Obstacle::clone(obstacle)).collect();
-    obstacles.push(refusal(UNPACKABLE.into()));
+    obstacles.push(Obstacle::new(UNPACKABLE));
     let most_words = rules.rules.iter().map(|(_, record)| record.words.len()).sum();
     let function = Function::build(key_words, most_words, obstacles, |builder, pointer_type| {
         let most_instructions = budget / WORK_PER_INSTRUCTION;
         control::write_body(builder, pointer_type, graph, fields, rules, most_instructions)
             .ok_or_else(|| "the rules unfold into too much code".to_owned())
     });
-    function.map_err(refusal)
+    function.map_err(Obstacle::new)
 }

@@ -17,19 +17,20 @@ pub(super) struct Amount {
 /// The states in which an evaluation does not give a word, and why.
 struct Traps {
     guard: Condition,
-    reason: String,
+    /// A function that only the engine has.
+    unknown: Option<String>,
 }
 
 impl Traps {
     fn new() -> Self {
-        Self {
-            guard: Condition::FALSE,
-            reason: "this arithmetic fails, or leaves the range of 62 bits that compiled code works in".into(),
-        }
+        Self { guard: Condition::FALSE, unknown: None }
     }
 
     fn into_answers(self, call: &Call) -> Vec<Answer> {
-        call.bail_if(self.guard, self.reason)
+        match self.unknown {
+            Some(function) => call.bail_if(self.guard, format!("{function} is not arithmetic that can be compiled")),
+            None => call.bail_for_values(self.guard, "this arithmetic fails, or goes past the 2^61 of compiled code"),
+        }
     }
 }
 
@@ -129,7 +130,7 @@ impl Unfolder<'_> {
                 }
             }
             (_, Some((name, operands))) => {
-                traps.reason = format!("{}/{} is not arithmetic that can be compiled", name.name(), operands.len());
+                traps.unknown = Some(format!("{}/{}", name.name(), operands.len()));
                 self.require(guard, Condition::FALSE, traps);
             }
             (&Symbol::Float(value), _) => amounts.push(Amount { guard, kind: Kind::Float, value }),

@@ -120,7 +120,8 @@ impl Unfolder<'_> {
             let reaches = self.graph.inside(span, Range::from(step));
             let guard = self.graph.assume(call.guard, reaches);
             if step == most || guard == Condition::FALSE {
-                answers.extend(call.bail_if(guard, format!("between/3 counts through more than {most} numbers")));
+                answers
+                    .extend(call.bail_for_values(guard, format!("between/3 counts through more than {most} numbers")));
                 break;
             }
             let number = self.graph.offset(values[0], step);

@@ -106,11 +106,8 @@ impl Unfolder<'_> {
                 outer.guesses + usize::from(outer.guard != call.guard && activation.input_size >= outer.input_size);
         }
         if activation.guesses > self.settings.fuel {
-            return call.bail(format!(
-                "{}/{} recurses further than compiled code follows it",
-                name.name(),
-                arguments.len()
-            ));
+            let reason = format!("{}/{} recurses further than compiled code follows it", name.name(), arguments.len());
+            return Ok(call.bail_for_values(call.guard, reason));
         }
         self.active.push(activation);
         let mut threads = Vec::new();

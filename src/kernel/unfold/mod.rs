@@ -33,15 +33,19 @@ pub(crate) struct Obstacle {
     /// The goal in the user's rules.
     pub(crate) place: Option<Place>,
     pub(crate) reason: String,
+    /// Whether it comes of the values in a state, and not of how the rules are written.
+    pub(crate) is_incidental: bool,
 }
 
 impl Obstacle {
+    pub(crate) fn new(reason: impl Into<String>) -> Self {
+        Self { place: None, reason: reason.into(), is_incidental: false }
+    }
+
     /// `goal` is a name and an arity.
     pub(crate) fn effect(place: Option<Place>, goal: &str) -> Self {
-        Self {
-            place,
-            reason: format!("{goal} has a side effect or a result that can change, and only the engine runs those"),
-        }
+        let reason = format!("{goal} has a side effect or a result that can change, and only the engine runs those");
+        Self { place, ..Self::new(reason) }
     }
 }
 
@@ -88,7 +92,7 @@ impl Call {
     }
 
     fn obstacle(&self, reason: impl Into<String>) -> Obstacle {
-        Obstacle { place: self.place.as_deref().cloned(), reason: reason.into() }
+        Obstacle { place: self.place.as_deref().cloned(), ..Obstacle::new(reason) }
     }
 
     fn bail_if(&self, guard: Condition, reason: impl Into<String>) -> Vec<Answer> {
@@ -97,6 +101,15 @@ impl Call {
         } else {
             vec![Answer { guard, outcome: Err(Rc::new(self.obstacle(reason))) }]
         }
+    }
+
+    /// Bails for states whose values are beyond compiled code, though the goal is not.
+    fn bail_for_values(&self, guard: Condition, reason: impl Into<String>) -> Vec<Answer> {
+        let mut answers = self.bail_if(guard, reason);
+        for obstacle in answers.iter_mut().filter_map(|answer| answer.outcome.as_mut().err()) {
+            Rc::make_mut(obstacle).is_incidental = true;
+        }
+        answers
     }
 
     fn bail(&self, reason: impl Into<String>) -> Answers {
@@ -124,7 +137,7 @@ impl<'a> Unfolder<'a> {
 
     /// The answers of `goal` for `state` where `guard` holds, each a tuple of its outputs.
     pub(super) fn answers(&mut self, goal: &Goal, state: &Symbol, guard: Condition, is_first_enough: bool) -> Answers {
-        let too_large = || Obstacle { place: None, reason: "the goal is too large to compile".into() };
+        let too_large = || Obstacle::new("the goal is too large to compile");
         let first = self
             .reserve_variables(variable_count(&goal.term).max(goal.outputs.iter().max().map_or(1, |last| last + 1)));
         let wanted = Symbol::tuple(goal.outputs.iter().map(|number| Symbol::Variable(first + number)).collect());

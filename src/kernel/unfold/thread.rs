@@ -146,7 +146,7 @@ impl Unfolder<'_> {
 
     pub(super) fn run(&mut self, mut threads: Vec<Thread>, scope: Scope, call: &Call) -> Answers {
         if self.depth == DEEPEST {
-            return call.bail("this recursion goes too deep to compile");
+            return Ok(call.bail_for_values(call.guard, "this recursion goes too deep to compile"));
         }
         self.depth += 1;
         while let Some(phase) = threads.iter().map(Thread::phase).min() {

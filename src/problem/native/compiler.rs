@@ -16,10 +16,10 @@ pub(super) const BUDGET: usize = 1_500_000;
 pub(super) const LONG_BUDGET: usize = 15_000_000;
 pub(super) const FORCED_BUDGET: usize = 40_000_000;
 pub(super) const LONG_SEARCH: u64 = 300_000;
-/// A new shape is left to the engine for one call in each such part of the time that the last one took to compile.
-const TIME_PER_CALL: Duration = Duration::from_micros(40);
-/// Under `--tier native`, shapes are compiled at their first call until compiling has taken this long.
-const EAGER_TIME: Duration = Duration::from_millis(250);
+/// The calls for a new shape that the engine answers before it is compiled, unless the user asked for compiled code.
+const WARM_CALLS: u64 = 12;
+/// Compiling new shapes may take this much longer than the rest of the search.
+const HEAD_START: Duration = Duration::from_millis(200);
 
 enum Slot {
     /// The calls so far.
@@ -41,8 +41,7 @@ pub(super) struct Compiler<'a> {
     program: Program,
     goals: Goals,
     budget: usize,
-    /// The calls that a new shape must have had to be compiled.
-    warm_calls: u64,
+    began: Instant,
     is_forced: bool,
     is_database_fixed: bool,
     /// By tag, then by purpose.
@@ -61,7 +60,7 @@ impl<'a> Compiler<'a> {
         budget: usize,
         report: &'a mut TierReport,
     ) -> Result<Self, Refusal> {
-        let too_large = || Obstacle { place: None, reason: "the start state does not pack into 512 bits".into() };
+        let too_large = || Obstacle::new("the start state does not pack into 512 bits");
         let mut layout = survey.samples.layout(is_last_start).ok_or_else(too_large)?;
         let start = layout.pack::<8>(&task.start).ok_or_else(too_large)?;
         let (conventions, is_forced) = (&task.conventions, task.tier == Tier::Native);
@@ -90,7 +89,7 @@ impl<'a> Compiler<'a> {
             program: task.machine.program().clone(),
             goals,
             budget,
-            warm_calls: 0,
+            began: Instant::now(),
             is_forced,
             is_database_fixed: !has_effects,
             slots: Vec::new(),
@@ -99,8 +98,10 @@ impl<'a> Compiler<'a> {
         let tag = compiler.layout.tag(&start);
         let function = compiler.compile(tag, purpose, budget)?;
         // A search that can still give up soon finds out whether other states fare better than the start.
-        if !survey.start_raises && !compiler.may_give_up {
-            function.append::<1>(&start, 0, &mut Vec::new()).map_err(Obstacle::clone)?;
+        if let Err(obstacle) = function.append::<1>(&start, 0, &mut Vec::new())
+            && !(obstacle.is_incidental || survey.start_raises || compiler.may_give_up)
+        {
+            return Err(obstacle.clone().into());
         }
         *compiler.slot(tag, purpose) = Slot::Ready(function);
         Ok(compiler)
@@ -133,16 +134,16 @@ impl<'a> Compiler<'a> {
     ) -> bool {
         let tag = self.layout.tag(key);
         if self.layout.foreign_number(key).is_some() {
-            self.note(
-                purpose,
-                Obstacle { place: None, reason: "the states are too large or too varied to pack".into() },
-            );
+            self.note(purpose, Obstacle::new("the states are too large or too varied to pack"));
             return false;
         }
-        let is_eager = tag == 0 || (self.is_forced && self.report.compile_time < EAGER_TIME);
-        let (warm_calls, budget) = (if is_eager { 0 } else { self.warm_calls }, self.budget);
+        let is_affordable = 2 * self.report.compile_time < self.began.elapsed() + HEAD_START;
+        let (warm_calls, budget) = (if self.is_forced { 0 } else { WARM_CALLS }, self.budget);
         let due = match self.slot(tag, purpose) {
-            Slot::Cold(calls) => (std::mem::replace(calls, *calls + 1) >= warm_calls).then_some((budget, 0)),
+            Slot::Cold(calls) => {
+                *calls += 1;
+                (tag == 0 || (*calls > warm_calls && is_affordable)).then_some((budget, 0))
+            }
             Slot::Refused(calls) => {
                 *calls += 1;
                 (*calls == LONG_SEARCH && budget < LONG_BUDGET).then_some((LONG_BUDGET, *calls))
@@ -197,9 +198,6 @@ impl<'a> Compiler<'a> {
             self.slots.clear();
         }
         self.report.compile_time += began.elapsed();
-        if purpose.gives_moves() {
-            self.warm_calls = began.elapsed().div_duration_f64(TIME_PER_CALL) as u64;
-        }
         function
     }
 }

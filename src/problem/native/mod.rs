@@ -19,6 +19,7 @@ use space::NativeSpace;
 
 /// A search that ends within this many expansions takes about as long as compiling would.
 const TRIAL_EXPANSIONS: u64 = 2000;
+const INFERENCES_PER_EXPANSION: u64 = 250;
 /// After this many wider layouts, states that do not fit are left to the engine.
 const MOST_WIDENINGS: u32 = 6;
 
@@ -64,6 +65,7 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
         let restart = match attempt {
             Err(Fault::Restart(restart @ (Restart::Compile | Restart::Widen(_) | Restart::CountCosts))) => restart,
             Err(Fault::Engine(raised)) if matches!(raised.stop, Stop::Effect(_)) => {
+                // Once there have been effects nothing can start again, so no cost may be guessed.
                 has_effects = true;
                 Restart::CountCosts
             }
@@ -71,9 +73,8 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
         };
         let survey: &mut Survey = survey.get_or_insert_with(|| Survey::of(task));
         match restart {
-            Restart::Widen(state) => {
-                widenings = if survey.samples.add_miss(&state) { widenings + 1 } else { MOST_WIDENINGS }
-            }
+            Restart::Widen(state) if survey.samples.add_miss(&state) => widenings += 1,
+            Restart::Widen(_) => widenings = MOST_WIDENINGS,
             Restart::CountCosts => survey.is_unit = !task.conventions.costed,
             Restart::Compile | Restart::Engine(_) => {}
         }
@@ -102,21 +103,32 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
     }
 }
 
-fn engine(task: &mut Task, trial: Option<u64>) -> EngineSpace<'_> {
+/// What the engine may still do before the job starts again as compiled code.
+pub(super) struct Trial {
+    expansions: u64,
+    last_inference: u64,
+}
+
+/// The engine, on a trial of so many `expansions`, or of fewer where each is a lot of work.
+fn engine(task: &mut Task, expansions: Option<u64>) -> EngineSpace<'_> {
+    let so_far = task.machine.inferences();
     let mut engine = EngineSpace::new(task);
-    engine.trial = trial;
+    engine.trial = expansions.map(|expansions| Trial {
+        expansions,
+        last_inference: expansions.saturating_mul(INFERENCES_PER_EXPANSION).saturating_add(so_far),
+    });
     engine
 }
 
 /// Turns an expansion in the engine into a restart, if the moves have an effect or the trial is over.
-pub(super) fn judge_expansion(moved: Result<(), Fault>, trial: &mut u64) -> Result<(), Fault> {
-    *trial = trial.saturating_sub(1);
+pub(super) fn judge_expansion(moved: Result<(), Fault>, trial: &mut Trial, inferences: u64) -> Result<(), Fault> {
+    trial.expansions = trial.expansions.saturating_sub(1);
     match &moved {
         Err(Fault::Engine(raised)) if let Stop::Effect(effect) = &raised.stop => {
             let obstacle = Obstacle::effect(effect.diagnostic.place.clone(), &effect.goal);
             Err(Fault::Restart(Restart::Engine(obstacle)))
         }
-        Ok(()) if *trial == 0 => Err(Fault::Restart(Restart::Compile)),
+        Ok(()) if trial.expansions == 0 || inferences > trial.last_inference => Err(Fault::Restart(Restart::Compile)),
         _ => moved,
     }
 }

@@ -3,9 +3,10 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::engine::{Limits, Stop};
+use crate::engine::{Ground, Limits, Stop};
 use crate::kernel::Samples;
 use crate::problem::{EngineSpace, Fault, RuleSpace, Task};
+use crate::search::Space;
 use crate::term::Number;
 
 const NEAR_EXPANSIONS: usize = 100;
@@ -13,6 +14,7 @@ const WALK_STEPS: usize = 400;
 const MOST_SAMPLES: usize = 4000;
 /// The survey may meet states that the search never would, so it gives up on one early.
 const INFERENCES: u64 = 300_000;
+const ALL_INFERENCES: u64 = 2_000_000;
 
 pub(super) struct Survey {
     pub(super) samples: Samples,
@@ -42,7 +44,8 @@ impl Survey {
         survey
     }
 
-    fn explore<S: RuleSpace>(&mut self, space: &mut S, mut seen: IndexSet<S::State, FxBuildHasher>) {
+    fn explore(&mut self, space: &mut EngineSpace, mut seen: IndexSet<Ground, FxBuildHasher>) {
+        let last_inference = space.task().machine.inferences() + ALL_INFERENCES;
         // A fixed seed, so that the same rules get the same layout every time.
         let (mut random, mut position) = (fastrand::Rng::with_seed(1), 0);
         for step in 1..NEAR_EXPANSIONS + WALK_STEPS {
@@ -64,6 +67,7 @@ impl Survey {
                 }
             }
             position = match step {
+                _ if space.task().machine.inferences() > last_inference => return,
                 ..NEAR_EXPANSIONS if step == seen.len() => return,
                 ..NEAR_EXPANSIONS => step,
                 _ if seen.len() > known => random.usize(known..seen.len()),

@@ -66,7 +66,7 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
     fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Fault> {
         self.engine_expansions += 1;
         if self.compiler.may_give_up && self.engine_expansions > ENGINE_EXPANSIONS.max(self.expansions / 2) {
-            let too_varied = || Obstacle { place: None, reason: "the states take too many shapes".into() };
+            let too_varied = || Obstacle::new("the states take too many shapes");
             return Err(Fault::Restart(Restart::Engine(self.compiler.obstacle.take().unwrap_or_else(too_varied))));
         }
         let (state, mut steps) = (self.ground(key), Vec::new());
