@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use arrayvec::ArrayVec;
 use pathfinding::prelude::{astar, bfs, bfs_reach, idastar};
 
 use crate::workloads::{
@@ -9,14 +10,22 @@ use crate::workloads::{
 };
 
 pub fn solve(puzzle: Puzzle) -> Option<usize> {
-    let costed_slides = |tiles: &[u8; 16]| slides(*tiles, 4).map(|next| (next, 1));
+    let costed_slides = |tiles: &[u8; 16]| slides(*tiles, 4).map(|next| (next, 1)).collect::<ArrayVec<_, 4>>();
     let manhattan =
         |tiles: &[u8; 16]| tiles.iter().enumerate().map(|(place, &tile)| from_home(tile, place)).sum::<usize>();
     Some(match puzzle {
-        Puzzle::Knight => bfs(&0, |&square| jumps(square), |&square| square as usize == SIDE * SIDE - 1)?.len() - 1,
-        Puzzle::SmallTiles => bfs_reach(SMALL_TILES, |&tiles| slides(tiles, 5)).count(),
-        Puzzle::Pancakes => bfs_reach(from_fn(|size| size as u8), |&stack| flips(stack)).count(),
-        Puzzle::Hanoi => bfs(&[0; DISCS], |&pegs| lifts(pegs), |pegs| *pegs == [2; DISCS])?.len() - 1,
+        Puzzle::Knight => {
+            bfs(&0, |&square| jumps(square).collect::<ArrayVec<_, 8>>(), |&square| square as usize == SIDE * SIDE - 1)?
+                .len()
+                - 1
+        }
+        Puzzle::SmallTiles => bfs_reach(SMALL_TILES, |&tiles| slides(tiles, 5).collect::<ArrayVec<_, 4>>()).count(),
+        Puzzle::Pancakes => {
+            bfs_reach(from_fn(|size| size as u8), |&stack| flips(stack).collect::<ArrayVec<_, PANCAKES>>()).count()
+        }
+        Puzzle::Hanoi => {
+            bfs(&[0; DISCS], |&pegs| lifts(pegs).collect::<ArrayVec<_, 3>>(), |pegs| *pegs == [2; DISCS])?.len() - 1
+        }
         Puzzle::FifteenBestFirst => astar(&SHUFFLED, costed_slides, manhattan, |tiles| *tiles == SOLVED)?.1,
         Puzzle::FifteenDeepening => idastar(&SHUFFLED, costed_slides, manhattan, |tiles| *tiles == SOLVED)?.1,
     })
