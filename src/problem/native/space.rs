@@ -123,7 +123,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
     fn neighbours(&mut self, key: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Fault> {
         self.expansions += 1;
         let function = self.compiler.function(key, Purpose::Neighbours);
-        if !function.is_some_and(|function| function.append(key, 0, states).is_ok())
+        if function.is_none_or(|function| function.append(key, 0, states).is_err())
             && !self.compiler.warm(key, Purpose::Neighbours, 0, states)
         {
             states.extend(self.engine_steps(key)?.into_iter().map(|step| step.state));
