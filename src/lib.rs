@@ -18,8 +18,8 @@
 //! Both are on by default. `native` compiles rules to machine code with Cranelift; without it they run in the Prolog
 //! engine, with the same results. `cli` is the `kdsearch` command, which a library user can leave out.
 
-// Much of the crate serves the command alone. The default build checks that all of it is used.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Parts of the crate serve only the command or only the native tier. The default build checks that all of it is used.
+#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
 mod api;
 #[cfg(feature = "cli")]

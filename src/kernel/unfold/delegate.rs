@@ -76,30 +76,34 @@ impl Unfolder<'_> {
             (Ok(solutions), _) if solutions.len() <= MOST_ANSWERS => solutions,
             _ => return call.bail(format!("{} raises an error here, or has too many answers", self.describe(call))),
         };
-        let (mut answers, sought) = (Vec::new(), Symbol::tuple(variables.into_iter().map(Symbol::Variable).collect()));
+        let mut answers = Vec::new();
         for solution in solutions {
-            if solution.is_empty() {
-                answers.extend(self.succeed_if(call, Condition::TRUE));
-                continue;
-            }
-            let solution = Term::compound(Atom::CURLY, solution);
             let first = self.reserve_variables(variable_count(&solution));
             let Some(found) = Symbol::from_term(&solution, first, self.graph) else { return call.bail(UNUSABLE_TERM) };
-            answers.extend(self.unify(call, &sought, &found)?);
+            let answer = self.unify(call, &self.as_body(&call.goal), &self.as_body(&found))?;
+            if answer.is_empty() {
+                return call
+                    .bail(format!("{} changes a term in place, which compiled code cannot do", self.describe(call)));
+            }
+            answers.extend(answer);
         }
         Ok(answers)
     }
 
-    fn ask_engine(&mut self, goal: &Term, wants_all: bool) -> Result<Vec<Vec<Term>>, Stop> {
+    /// The goal as each of its answers leaves it.
+    fn ask_engine(&mut self, goal: &Term, wants_all: bool) -> Result<Vec<Term>, Stop> {
         let machine = self.machine.get_or_insert_with(|| {
             let mut machine = Machine::new(self.program);
             machine.forbid_effects(true);
             machine.set_limits(Limits { inferences: Some(100_000), memory: 64 << 20, ..Limits::default() });
             machine
         });
-        let (mut answers, mut solutions) = (machine.solve(goal), Vec::new());
+        let whole = variable_count(goal);
+        let named = Term::compound(Atom::EQUALS, [Term::Variable(whole), goal.clone()]);
+        let query = Term::compound(Atom::COMMA, [named, Term::Variable(whole)]);
+        let (mut answers, mut solutions) = (machine.solve(&query), Vec::new());
         while solutions.len() <= if wants_all { MOST_ANSWERS } else { 0 } && answers.next()? {
-            solutions.push(answers.terms()?);
+            solutions.push(answers.term(whole as usize)?);
         }
         Ok(solutions)
     }

@@ -64,7 +64,7 @@ sort(Key, Order, List, Sorted) :-
 
 aggregate_all(Spec, Goal, Result) :-
     (   var(Spec) -> throw(aggregate_all)
-    ;   Spec = count -> '$fold'(length, x, Goal, Result)
+    ;   Spec = count -> '$fold'(length, x, call(Goal), Result)
     ;   Spec = sum(Amount) -> '$fold'(sum_list, Value, (call(Goal), Value is Amount), Result)
     ;   Spec = max(Amount) -> '$fold'(max_list, Value, (call(Goal), Value is Amount), Result)
     ;   Spec = min(Amount) -> '$fold'(min_list, Value, (call(Goal), Value is Amount), Result)

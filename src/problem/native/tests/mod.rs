@@ -112,6 +112,23 @@ fn an_unsafe_move_still_needs_a_valid_cost() {
 }
 
 #[test]
+fn a_change_in_place_is_not_lost() {
+    for change in ["setarg", "nb_setarg"] {
+        agree(
+            &format!("start(b(0)). goal(b(9)). move(b(A), T) :- T = b(A), B is (A + 1) mod 3, {change}(1, T, B)."),
+            10,
+        );
+    }
+}
+
+#[test]
+fn a_count_calls_the_users_own_predicates() {
+    let program =
+        "start(0). goal(9). member(x, _). move(N, M) :- N < 9, aggregate_all(count, member(_, [a, b]), K), M is N + K.";
+    assert!(agree(program, 10).is_some());
+}
+
+#[test]
 fn puzzles_in_many_styles_compile_whole() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/styles")).unwrap() {
         let path = file.unwrap().path();
