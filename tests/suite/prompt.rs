@@ -48,7 +48,8 @@ fn only_the_prompt_goes_on_after_a_syntax_error() {
 #[test]
 fn a_pipe_is_echoed_and_never_waited_for() {
     let queries = "\u{feff}% a note\r\nmove(1, X).\r\n;\nnope.\npath(1,\n  18, P). read(T).\nf(x).\nmove(1, 2)";
-    let expected = "% a note\n?- move(1, X).\nX = 18.\n\n?- nope.\n\n?- path(1,\n|      18, P). read(T).\nP = [1,18].\n\n\
+    let expected = "% a note\n?- move(1, X).\nX = 18.\n\n?- nope.\n\n\
+                    ?- path(1,\n|      18, P). read(T).\nP = [1,18].\n\n\
                     ?- read(T).\n|: f(x).\nT = f(x).\n\n?- move(1, 2)\nfalse.\n\n";
     assert_eq!(piped(&["knight8x8"], queries).exits(0).complains("nope/0").stdout, expected);
 }

@@ -47,7 +47,7 @@ impl<'a> Player<'a> {
     }
 
     pub(super) fn play<'t>(mut self, transcript: &'t Transcript) -> Result<Vec<Verdict<'t>>, Failure> {
-        // A file may be shown only after the run that loads it. Where it is shown twice, each run gets the last before it.
+        // A file may be shown only after the run that loads it. Shown twice, each run gets the last before it.
         self.save(transcript.runs.iter().flat_map(|run| &run.shown).rev())?;
         let mut verdicts = Vec::new();
         for run in &transcript.runs {

@@ -133,8 +133,9 @@ fn output_is_compared_word_by_word() {
 
 #[test]
 fn fuzz_the_transcript_parser() {
-    let fragments = "\n| ?- ~\n?- ~ ? ;\n~ ? a\n~\nyes\n~\nX = ~\r~\x08~\t~\x1b[A~\x1b[3B~\x1b[900C~\x1b[9P~\x1b[9@~\x1b[2K~\x1b[J~\
-                     \x1b[H~\x1b[?1049h~\x1b]~\n$ cat a.pl\n~\n$ swipl '~^M\n~東~é~.\n~'~%~|...~COLUMNS=\"20\"";
+    let fragments = "\n| ?- ~\n?- ~ ? ;\n~ ? a\n~\nyes\n~\nX = ~\r~\x08~\t~\x1b[A~\x1b[3B~\x1b[900C~\x1b[9P~\
+                     \x1b[9@~\x1b[2K~\x1b[J~\x1b[H~\x1b[?1049h~\x1b]~\
+                     \n$ cat a.pl\n~\n$ swipl '~^M\n~東~é~.\n~'~%~|...~COLUMNS=\"20\"";
     let samples: Vec<&[u8]> = [GNU, SWI, OWN].iter().flat_map(|sample| sample.chunks(1500)).collect();
     let operators = Operators::default();
     crate::fuzz::mutants(&samples, &fragments.split('~').collect::<Vec<_>>(), 1500, |bytes| {

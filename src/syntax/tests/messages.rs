@@ -51,8 +51,9 @@ const MISTAKES: &[(&str, (u32, u32), &str)] = &[
 fn each_mistake_is_explained_once() {
     let fault = |&(text, (line, column), words): &(&str, (u32, u32), &str)| {
         let clauses = read_file(&format!("before.\n{text}\nafter('it').\n"));
+        let place = format!("t.pl:{}:{column}\n", line + 1);
         let explained = matches!(&clauses[..], [Ok(_), Err(error), Ok(_)]
-            if error.to_string().contains(words) && error.to_string().contains(&format!("t.pl:{}:{column}\n", line + 1)));
+            if error.to_string().contains(words) && error.to_string().contains(&place));
         let shown = clauses.iter().map(|read| read.as_ref().map_or_else(|e| e.to_string(), |c| writeq(&c.term)));
         (!explained).then(|| shown.collect::<Vec<_>>().join("\n"))
     };
