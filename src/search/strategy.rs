@@ -26,6 +26,9 @@ impl Strategy {
     }
 }
 
+/// IDA* never fills the memory, so this ends it where nothing else would.
+const IDA_EXPANSIONS: u64 = 10_000_000_000;
+
 /// Searches from `start` to a goal.
 pub(crate) fn find_path<S: Space>(
     space: &mut S,
@@ -34,6 +37,8 @@ pub(crate) fn find_path<S: Space>(
     budget: &Budget,
     observer: &mut dyn Observer<S>,
 ) -> Result<ReportOf<PathOf<S>, S>, S::Error> {
+    let is_unbounded = strategy == Strategy::Ida && budget.deadline.is_none();
+    let budget = &Budget { expanded: budget.expanded.or(is_unbounded.then_some(IDA_EXPANSIONS)), ..budget.clone() };
     let mut run = Run::new(space, &start, budget, observer);
     let result = match strategy {
         Strategy::BestFirst => match layered::unit_move(&run) {

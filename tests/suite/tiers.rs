@@ -49,6 +49,14 @@ fn a_start_beyond_the_integers_of_compiled_code_is_no_refusal() {
 }
 
 #[test]
+fn states_that_only_grow_send_the_search_back_to_the_engine() {
+    for tier in ["auto", "native"] {
+        let stopped = run("move(X, Y) :- Y = X + 1.", "path 1 0 --max-expanded 100000 --json", tier).exits(3);
+        assert_eq!(stopped.json()["tier"], "engine");
+    }
+}
+
+#[test]
 fn a_late_cost_ends_the_search_by_layers() {
     let rules =
         "move(N, M, up, 1) :- N < 9000, M is N + 1.\nmove(8000, 9000, leap, 1500).\nmove(8500, 9000, hop, 0.5).";

@@ -31,10 +31,12 @@ enum Slot {
 
 pub(super) struct Compiler<'a> {
     pub(super) layout: Layout,
-    /// Whether a state that the layout does not hold is left to the engine, since the job cannot start again.
+    /// Whether a state that the layout does not hold is left to the engine, and not met with a wider layout.
     pub(super) is_last_start: bool,
-    /// Whether the job may still go back to the engine for good.
-    pub(super) may_give_up: bool,
+    /// Whether no effect has happened, so that the job may still go back to the engine for good.
+    pub(super) can_restart: bool,
+    /// Whether the user asked for compiled code.
+    pub(super) is_forced: bool,
     /// Whether every move is taken to cost 1.
     pub(super) is_unit: bool,
     pub(super) report: &'a mut TierReport,
@@ -42,8 +44,6 @@ pub(super) struct Compiler<'a> {
     goals: Goals,
     budget: usize,
     began: Instant,
-    is_forced: bool,
-    is_database_fixed: bool,
     /// By tag, then by purpose.
     slots: Vec<[Slot; 5]>,
     /// The latest reason why the engine had to make a move.
@@ -83,7 +83,7 @@ impl<'a> Compiler<'a> {
         let mut compiler = Self {
             layout,
             is_last_start,
-            may_give_up: !has_effects && !is_forced,
+            can_restart: !has_effects,
             is_unit: survey.is_unit,
             report,
             program: task.machine.program().clone(),
@@ -91,7 +91,6 @@ impl<'a> Compiler<'a> {
             budget,
             began: Instant::now(),
             is_forced,
-            is_database_fixed: !has_effects,
             slots: Vec::new(),
             obstacle: None,
         };
@@ -99,7 +98,7 @@ impl<'a> Compiler<'a> {
         let function = compiler.compile(tag, purpose, budget)?;
         // A search that can still give up soon finds out whether other states fare better than the start.
         if let Err(obstacle) = function.append::<1>(&start, 0, &mut Vec::new())
-            && !(obstacle.is_incidental || survey.start_raises || compiler.may_give_up)
+            && !(obstacle.is_incidental || survey.start_raises || (compiler.can_restart && !is_forced))
         {
             return Err(obstacle.clone().into());
         }
@@ -189,7 +188,7 @@ impl<'a> Compiler<'a> {
         let source = Source {
             program: &self.program,
             goals: &self.goals,
-            is_database_fixed: self.is_database_fixed,
+            is_database_fixed: self.can_restart,
             is_unit: self.is_unit,
             budget,
         };

@@ -13,6 +13,9 @@ use crate::term::{Number, Term};
 
 /// Once the engine has made this many expansions and most of all, packing for it only slows it down.
 const ENGINE_EXPANSIONS: u64 = 10_000;
+/// The engine shares the parts of states and packing copies them, which past these counts is most of the work.
+const COPIED_TERMS: u64 = 1_000_000;
+const COPIED_PER_EXPANSION: u64 = 500;
 
 enum Goal<Key> {
     None,
@@ -30,6 +33,8 @@ pub(super) struct NativeSpace<'a, 'b, const WORDS: usize> {
     spare_output: Vec<[u64; 1]>,
     expansions: u64,
     engine_expansions: u64,
+    /// The terms in all the states that came from the engine.
+    copied: u64,
 }
 
 impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
@@ -42,8 +47,17 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
         let (start, goal_state) = (task.start.clone(), task.conventions.goal_state.clone());
         let goal = if task.conventions.goal_test.is_some() { Goal::Test } else { Goal::None };
         let (foreign, output, spare_output) = Default::default();
-        let mut space =
-            Self { engine, compiler, goal, foreign, output, spare_output, expansions: 0, engine_expansions: 0 };
+        let mut space = Self {
+            engine,
+            compiler,
+            goal,
+            foreign,
+            output,
+            spare_output,
+            expansions: 0,
+            engine_expansions: 0,
+            copied: 0,
+        };
         if let Some(state) = goal_state {
             // A goal that does not pack cannot be met before the next start.
             space.goal = space.state(&state).map_or(Goal::None, Goal::Key);
@@ -65,7 +79,9 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
     #[cold]
     fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Fault> {
         self.engine_expansions += 1;
-        if self.compiler.may_give_up && self.engine_expansions > ENGINE_EXPANSIONS.max(self.expansions / 2) {
+        let is_mostly_engine = self.engine_expansions > ENGINE_EXPANSIONS.max(self.expansions / 2);
+        let is_mostly_copying = self.copied > COPIED_TERMS + COPIED_PER_EXPANSION * self.expansions;
+        if self.compiler.can_restart && (is_mostly_copying || (is_mostly_engine && !self.compiler.is_forced)) {
             let too_varied = || Obstacle::new("the states take too many shapes");
             return Err(Fault::Restart(Restart::Engine(self.compiler.obstacle.take().unwrap_or_else(too_varied))));
         }
@@ -76,6 +92,7 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
         }
         let packed = |step: StepOf<EngineSpace>| {
             let term = self.engine.term(&step.state);
+            self.copied += term.subterms().take(COPIED_TERMS as usize).count() as u64;
             Ok(Step { state: self.state(&term)?, action: (), cost: step.cost, estimate: None })
         };
         steps.into_iter().map(packed).collect()
