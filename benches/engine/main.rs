@@ -31,8 +31,9 @@ fn compare(wanted: &[String]) -> io::Result<bool> {
     for name in PROGRAMS.into_iter().filter(|name| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/engine/{name}.pl"));
         let ours = measure(Command::new(env!("CARGO_BIN_EXE_kdsearch")).arg(&file).args(["query", GOAL, "--quiet"]))?;
-        let theirs = measure(Command::new("swipl").args(["-O", "-q", "-f", "none", "-g", GOAL, "-t", "halt"]).arg(&file))
-            .map_err(|error| io::Error::other(format!("swipl: {error}")))?;
+        let theirs =
+            measure(Command::new("swipl").args(["-O", "-q", "-f", "none", "-g", GOAL, "-t", "halt"]).arg(&file))
+                .map_err(|error| io::Error::other(format!("swipl: {error}")))?;
         if ours.0 != theirs.0 {
             return Err(io::Error::other(format!("the two print different things for {name}")));
         }

@@ -141,6 +141,12 @@ impl Cell {
         self.0
     }
 
+    /// Adds this cell to a hash, whose high bits are the well mixed ones.
+    #[inline(always)]
+    pub(crate) const fn mixed_into(self, hash: u64) -> u64 {
+        (hash.rotate_left(29) ^ self.0).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+
     /// Follows references through `cells`, to a value or an unbound variable.
     #[inline(always)]
     pub(crate) fn resolve(mut self, cells: &[Self]) -> Self {

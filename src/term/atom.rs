@@ -1,31 +1,75 @@
 //! Interned names.
 
 use std::fmt;
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::hash::BuildHasher;
+use std::sync::{LazyLock, OnceLock, PoisonError, RwLock};
 
-use indexmap::IndexSet;
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 /// A name, interned for the life of the process so that threads and tiers agree on its number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Atom(u32);
 
-static NAMES: LazyLock<RwLock<IndexSet<&'static str, FxBuildHasher>>> =
-    LazyLock::new(|| RwLock::new(KNOWN_NAMES.iter().copied().collect()));
+/// A name's length and first bytes. With these in the table, finding a short name among millions touches nothing else.
+type Prefix = [u8; 12];
+
+type Table = HashTable<(Prefix, Atom)>;
+
+static TABLE: LazyLock<RwLock<Table>> = LazyLock::new(|| {
+    let mut table = Table::with_capacity(256);
+    KNOWN_NAMES.iter().for_each(|name| _ = insert(&mut table, name));
+    RwLock::new(table)
+});
+
+/// The names by number, in segments that double in size and never move, so that reading one takes no lock.
+static NAMES: [OnceLock<Box<[OnceLock<&str>]>>; 32] = [const { OnceLock::new() }; 32];
+
+fn name_slot(atom: Atom) -> &'static OnceLock<&'static str> {
+    let position = atom.0 as usize + 1;
+    let segment = position.ilog2() as usize;
+    &NAMES[segment].get_or_init(|| (0..1usize << segment).map(|_| OnceLock::new()).collect())[position - (1 << segment)]
+}
+
+fn prefix(name: &str) -> Prefix {
+    let mut prefix = Prefix::default();
+    prefix[0] = name.len().min(prefix.len()) as u8;
+    prefix[1..].iter_mut().zip(name.bytes()).for_each(|(slot, byte)| *slot = byte);
+    prefix
+}
+
+/// The whole name, which for a short one is in its prefix.
+fn bytes((prefix, atom): &(Prefix, Atom)) -> &[u8] {
+    prefix[1..].get(..prefix[0].into()).unwrap_or_else(|| atom.name().as_bytes())
+}
+
+fn find(table: &Table, name: &str) -> Option<Atom> {
+    let wanted = prefix(name);
+    let is_name = |entry: &(Prefix, Atom)| entry.0 == wanted && (name.len() < wanted.len() || entry.1.name() == name);
+    table.find(FxBuildHasher.hash_one(name.as_bytes()), is_name).map(|&(_, atom)| atom)
+}
+
+fn insert(table: &mut Table, name: &'static str) -> Atom {
+    let atom = Atom(table.len() as u32);
+    name_slot(atom).get_or_init(|| name);
+    let hash = |entry: &(Prefix, Atom)| FxBuildHasher.hash_one(bytes(entry));
+    table.insert_unique(FxBuildHasher.hash_one(name.as_bytes()), (prefix(name), atom), hash);
+    atom
+}
 
 impl Atom {
     pub(crate) fn new(name: &str) -> Self {
-        if let Some(index) = NAMES.read().unwrap_or_else(PoisonError::into_inner).get_index_of(name) {
-            return Self(index as u32);
+        if let Some(atom) = find(&TABLE.read().unwrap_or_else(PoisonError::into_inner), name) {
+            return atom;
         }
-        let mut names = NAMES.write().unwrap_or_else(PoisonError::into_inner);
-        Self(names.insert_full(Box::leak(name.into())).0 as u32)
+        let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
+        find(&table, name).unwrap_or_else(|| insert(&mut table, Box::leak(name.into())))
     }
 
     pub(crate) fn name(self) -> &'static str {
         match KNOWN_NAMES.get(self.0 as usize) {
             Some(name) => name,
-            None => NAMES.read().unwrap_or_else(PoisonError::into_inner)[self.0 as usize],
+            None => name_slot(self).get().expect("an atom's name is stored before the atom is handed out"),
         }
     }
 
@@ -37,7 +81,7 @@ impl Atom {
     /// How many atoms there are so far.
     #[cfg(feature = "native")]
     pub(crate) fn count() -> u32 {
-        NAMES.read().unwrap_or_else(PoisonError::into_inner).len() as u32
+        TABLE.read().unwrap_or_else(PoisonError::into_inner).len() as u32
     }
 
     /// The inverse of [`Atom::index`].
@@ -100,6 +144,15 @@ known_atoms! {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_that_share_a_prefix_stay_apart() {
+        let names: Vec<String> = (0..3000).map(|number| "é".repeat(number % 9) + &(number / 9).to_string()).collect();
+        let atoms: Vec<Atom> = names.iter().map(|name| Atom::new(name)).collect();
+        for (name, atom) in names.iter().zip(atoms) {
+            assert_eq!((atom.name(), atom), (name.as_str(), Atom::new(name)));
+        }
+    }
 
     #[test]
     fn known_names_intern_to_their_constants() {

@@ -69,19 +69,16 @@ impl Fingerprint {
 
     pub(super) fn hash(&self, arguments: u8) -> Option<u64> {
         let chosen = (0..INDEXED_ARGUMENTS).filter(|position| arguments >> position & 1 != 0);
-        (arguments & !self.known == 0).then(|| chosen.fold(0, |hash, position| mix(hash, self.hashes[position])))
+        (arguments & !self.known == 0)
+            .then(|| chosen.fold(0u64, |hash, position| hash.rotate_left(23) ^ self.hashes[position]))
     }
-}
-
-fn mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 #[inline]
 fn hash_term(cells: &[Cell], root: Cell) -> Option<u64> {
     let root = root.resolve(cells);
     if !root.is_pointer() {
-        return Some(root.bits());
+        return Some(root.mixed_into(0));
     }
     let mut pending: SmallVec<[Cell; 32]> = smallvec::smallvec![root];
     let mut hash = 1;
@@ -90,10 +87,10 @@ fn hash_term(cells: &[Cell], root: Cell) -> Option<u64> {
         if cell.is(Tag::Reference) {
             return None;
         } else if cell.is_pointer() {
-            hash = mix(hash, cell.tag() as u64);
+            hash = cell.moved_to(0).mixed_into(hash);
             pending.extend(cells[cell.block(cells)].iter().take(HASHED_CELLS).rev().copied());
         } else {
-            hash = mix(hash, cell.bits());
+            hash = cell.mixed_into(hash);
         }
     }
     Some(hash)

@@ -6,7 +6,7 @@ use super::table::SCANNED;
 use super::{PredicateId, Program, Scope};
 use crate::engine::builtins::{self, Builtin};
 use crate::engine::cell::Cell;
-use crate::engine::compile::{self, Address, Register};
+use crate::engine::compile::{self, Address, FAIL, Register};
 use crate::engine::library;
 use crate::term::Atom;
 
@@ -20,12 +20,7 @@ pub(crate) enum Link {
     /// A static predicate of one clause.
     Code(Address),
     /// A small static predicate: a range of the program's candidates, keyed on one argument.
-    Switch {
-        argument: Register,
-        arity: u8,
-        start: u32,
-        end: u32,
-    },
+    Switch(Switch),
     /// A dynamic or large predicate.
     Table,
     Builtin(&'static Builtin),
@@ -34,6 +29,16 @@ pub(crate) enum Link {
     /// The library's predicate, for want of the user's own.
     Library(PredicateId),
     Foreign,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Switch {
+    pub(crate) argument: Register,
+    pub(crate) arity: u8,
+    pub(crate) count: u8,
+    pub(crate) start: u32,
+    /// The one clause that takes a non-empty list, which is the commonest call of all, or else `FAIL`.
+    pub(crate) on_list: Address,
 }
 
 #[derive(Clone, Copy)]
@@ -97,10 +102,16 @@ impl Program {
         if let [only] = candidates[..] {
             return Link::Code(only.code);
         }
-        let start = self.candidates.len() as u32;
+        let takers: Vec<_> = candidates.iter().filter(|candidate| candidate.key.admits(Cell::CONS)).collect();
+        let switch = Switch {
+            argument: argument.unwrap_or(0) as Register,
+            arity: predicate.arity as u8,
+            count: candidates.len() as u8,
+            start: self.candidates.len() as u32,
+            on_list: if let [only] = takers[..] { only.code } else { FAIL },
+        };
         self.candidates.extend(candidates);
-        let argument = argument.unwrap_or(0) as Register;
-        Link::Switch { argument, arity: predicate.arity as u8, start, end: self.candidates.len() as u32 }
+        Link::Switch(switch)
     }
 }
 

@@ -14,7 +14,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use clause::{Clause, SourceGoal};
-pub(crate) use link::{Candidate, Link};
+pub(crate) use link::{Candidate, Link, Switch};
 pub(crate) use reflect::{Definition, Resolved};
 pub(crate) use table::{Entry, Generation, Scan, Table};
 

@@ -169,7 +169,7 @@ impl Table {
             }
         }
         let key = first_key(cells, arguments);
-        scan.cursors = scan.cursors.map(|cursor| self.skip(&scan, cursor, key));
+        scan.cursors = [self.skip(&scan, scan.cursors[0], key), self.skip(&scan, scan.cursors[1], key)];
         scan
     }
 

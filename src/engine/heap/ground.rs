@@ -2,10 +2,7 @@
 //!
 //! A goal reads them in place, and the parts of a state that a move leaves alone cost nothing to store again.
 
-use std::hash::BuildHasher;
-
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::{Heap, convert, grow};
 use crate::engine::cell::{Cell, Tag};
@@ -28,17 +25,17 @@ impl Ground {
     }
 }
 
-#[derive(Clone, Copy)]
+/// Empty where the address is 0.
+#[derive(Clone, Copy, Default)]
 struct Slot {
     hash: u32,
     address: u32,
 }
 
-impl Slot {
-    /// The table takes its position from the low bits and its tag from the high ones.
-    fn spread(hash: u32) -> u64 {
-        u64::from(hash).wrapping_mul(0x9E37_79B9_0000_0001)
-    }
+/// Where probing for a hash starts. Slots keep the order of their hashes, so growing is one pass in order.
+#[inline(always)]
+fn home(hash: u32, slots: usize) -> usize {
+    ((u64::from(hash) * slots as u64) >> 32) as usize
 }
 
 /// A compound whose arguments are being interned.
@@ -52,7 +49,9 @@ struct Open {
 
 #[derive(Default)]
 pub(crate) struct GroundTerms {
-    table: HashTable<Slot>,
+    /// Open addressing in one array: a search is bound by cache misses, and this has one where `hashbrown` has two.
+    table: Vec<Slot>,
+    count: usize,
     /// New terms, addressed from the heap's floor, where they go once the running call has left that space.
     pending: Vec<Cell>,
     open: Vec<Open>,
@@ -110,36 +109,50 @@ impl GroundTerms {
     /// The address of the block that equals the values from `start` on.
     #[inline]
     fn store(&mut self, heap: &mut Heap, start: usize) -> Step<usize> {
-        let block = &self.values[start..];
-        let hash = (FxBuildHasher.hash_one(block).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
-        let is_block = |slot: &Slot| {
-            slot.hash == hash && {
-                let address = slot.address as usize;
-                let stored = match address.checked_sub(heap.floor) {
-                    Some(offset) => &self.pending[offset..],
-                    None => &heap.cells[address..],
-                };
-                stored.iter().zip(block).all(|(stored, wanted)| stored == wanted)
-            }
-        };
-        if let Some(slot) = self.table.find(Slot::spread(hash), is_block) {
-            return Ok(slot.address as usize);
+        if 4 * self.count >= 3 * self.table.len() {
+            self.enlarge(&mut heap.room)?;
         }
-        let rehash = |slot: &Slot| Slot::spread(slot.hash);
-        if self.table.len() == self.table.capacity() {
-            // The old table lives on while the new one, of twice its size, is filled.
-            let cells = self.table.allocation_size() / size_of::<Cell>();
-            if 2 * cells > heap.room || self.table.try_reserve(1, rehash).is_err() {
-                return Err(signal::out_of_memory());
+        let block = &self.values[start..];
+        let hash = (block.iter().fold(0, |hash, cell| cell.mixed_into(hash)) >> 32) as u32;
+        let mut position = home(hash, self.table.len());
+        while let Slot { hash: found, address: address @ 1.. } = self.table[position] {
+            if found == hash {
+                let stored = match (address as usize).checked_sub(heap.floor) {
+                    Some(offset) => &self.pending[offset..],
+                    None => &heap.cells[address as usize..],
+                };
+                if stored.iter().zip(block).all(|(stored, wanted)| stored == wanted) {
+                    return Ok(address as usize);
+                }
             }
-            heap.room -= cells;
+            position = (position + 1) & (self.table.len() - 1);
         }
         let address = heap.floor + self.pending.len();
         grow(&mut self.pending, block.len(), &mut heap.room)?;
-        self.pending.extend_from_slice(block);
-        heap.reserve(self.pending.len())?;
-        self.table.insert_unique(Slot::spread(hash), Slot { hash, address: address as u32 }, rehash);
+        heap.reserve(self.pending.len() + block.len())?;
+        block.iter().for_each(|&cell| self.pending.push(cell));
+        self.table[position] = Slot { hash, address: address as u32 };
+        self.count += 1;
         Ok(address)
+    }
+
+    #[cold]
+    fn enlarge(&mut self, room: &mut usize) -> Step<()> {
+        let (size, mut table) = ((2 * self.table.len()).max(256), Vec::new());
+        if size > *room || table.try_reserve_exact(size).is_err() {
+            return Err(signal::out_of_memory());
+        }
+        table.resize(size, Slot::default());
+        *room -= size - self.table.len();
+        for slot in self.table.iter().filter(|slot| slot.address != 0) {
+            let mut position = home(slot.hash, size);
+            while table[position].address != 0 {
+                position = (position + 1) & (size - 1);
+            }
+            table[position] = *slot;
+        }
+        self.table = table;
+        Ok(())
     }
 
     /// Empties the working part of the heap, and moves the new terms there.
@@ -167,6 +180,6 @@ impl GroundTerms {
 
     /// Its memory outside the heap.
     pub(crate) fn bytes(&self) -> usize {
-        self.table.allocation_size() + self.pending.capacity() * size_of::<Cell>()
+        size_of_val(&self.table[..]) + self.pending.capacity() * size_of::<Cell>()
     }
 }

@@ -102,7 +102,8 @@ impl Heap {
     #[inline(always)]
     pub(crate) fn cons(&mut self, head: Cell, tail: Cell) -> Cell {
         let list = Cell::pointer(Tag::List, self.cells.len());
-        self.cells.extend_from_slice(&[head, tail]);
+        self.cells.push(head);
+        self.cells.push(tail);
         list
     }
 
@@ -149,6 +150,7 @@ impl Heap {
     }
 
     /// The resolved arguments of a resolved term, if it is `name(_, _)`.
+    #[inline]
     pub(crate) fn as_pair(&self, cell: Cell, name: Atom) -> Option<(Cell, Cell)> {
         let (found, arguments) = self.as_callable(cell)?;
         (found == name && arguments.len() == 2).then(|| (self.at(arguments.start), self.at(arguments.start + 1)))

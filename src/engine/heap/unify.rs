@@ -11,10 +11,11 @@ use crate::engine::cell::{Cell, Tag};
 /// Remembers pairs of compounds, but only once a walk has outlasted the heap, which takes sharing or a cycle.
 struct Revisits {
     patience: usize,
-    seen: Option<FxHashSet<(Cell, Cell)>>,
+    seen: Option<Box<FxHashSet<(Cell, Cell)>>>,
 }
 
 impl Revisits {
+    #[inline(always)]
     fn new(heap: &Heap) -> Self {
         Self { patience: heap.cells.len(), seen: None }
     }
@@ -121,47 +122,54 @@ impl Heap {
 
     fn compare_terms(&self, mut left: Cell, mut right: Cell) -> Ordering {
         let mut revisits = Revisits::new(self);
-        // The addresses of the next pair of arguments, and how many pairs are left.
-        let mut pending = SmallVec::<[(usize, usize, usize); 8]>::new();
+        // The addresses of the next pair of arguments and how many pairs are left: here, and in the terms around.
+        let (mut mine, mut theirs, mut count) = (0, 0, 0);
+        let mut outer = SmallVec::<[(usize, usize, usize); 8]>::new();
         loop {
-            if left != right {
-                let Some(((name, mine), (other_name, theirs))) = self.as_callable(left).zip(self.as_callable(right))
-                else {
-                    match self.compare_unlike(left, right) {
-                        Ordering::Equal => left = right,
-                        order => return order,
-                    }
-                    continue;
-                };
-                if mine.len() != theirs.len() || name != other_name {
-                    return mine.len().cmp(&theirs.len()).then_with(|| name.name().cmp(other_name.name()));
+            if left == right {
+                // The same cell is the same term.
+            } else if let (Some(left), Some(right)) = (left.as_small(), right.as_small()) {
+                return left.cmp(&right);
+            } else if left.is_compound() && right.is_compound() {
+                let (functor, other) = (left.key(&self.cells), right.key(&self.cells));
+                if functor != other {
+                    let by_name = || functor.name().name().cmp(other.name().name());
+                    return functor.arity().cmp(&other.arity()).then_with(by_name);
                 }
                 if !revisits.is_repeat(left, right) {
-                    pending.push((mine.start, theirs.start, mine.len()));
+                    if count > 0 {
+                        outer.push((mine, theirs, count));
+                    }
+                    let skip = usize::from(functor != Cell::CONS);
+                    (mine, theirs, count) = (left.address() + skip, right.address() + skip, functor.arity());
                 }
+            } else if let order @ (Ordering::Less | Ordering::Greater) = self.compare_unlike(left, right) {
+                return order;
             }
-            let Some((mine, theirs, count)) = pending.pop() else {
-                self.note_work(self.cells.len() - revisits.patience);
-                return Ordering::Equal;
-            };
-            if count > 1 {
-                pending.push((mine + 1, theirs + 1, count - 1));
+            if count == 0 {
+                let Some(rest) = outer.pop() else {
+                    self.note_work(self.cells.len() - revisits.patience);
+                    return Ordering::Equal;
+                };
+                (mine, theirs, count) = rest;
             }
             (left, right) = (self.at(mine), self.at(theirs));
+            (mine, theirs, count) = (mine + 1, theirs + 1, count - 1);
         }
     }
 
-    /// The order of two terms of which at least one is not callable.
+    /// The order of two terms of which at least one is not compound.
     fn compare_unlike(&self, left: Cell, right: Cell) -> Ordering {
         let rank = |cell: Cell| match cell.tag() {
             Tag::Reference => 0,
             Tag::Integer | Tag::Boxed => 1,
             Tag::Text => 2,
-            _ => 3,
+            Tag::Atom => 3,
+            _ => 4,
         };
         rank(left).cmp(&rank(right)).then_with(|| match self.as_number(left).zip(self.as_number(right)) {
             Some((left, right)) => left.standard_order(right),
-            None if left.is(Tag::Text) => left.name().name().cmp(right.name().name()),
+            None if !left.is_pointer() => left.name().name().cmp(right.name().name()),
             None => left.address().cmp(&right.address()),
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Machine, Purpose, Resume};
 use crate::engine::cell::{Cell, Tag};
 use crate::engine::compile::{Address, FAIL, MAX_ARITY, is_connective};
-use crate::engine::database::{Link, PredicateId, Scan, Scope};
+use crate::engine::database::{Link, PredicateId, Scan, Scope, Switch};
 use crate::engine::signal::{self, Cause, Step};
 use crate::term::Atom;
 
@@ -19,16 +19,19 @@ impl Machine {
         self.entry_level = self.choices.len();
         match self.program.links[id.0 as usize] {
             Link::Code(address) => Ok(address),
-            Link::Switch { argument, arity, start, end } => Ok(self.switch(argument, arity, start, end)),
+            Link::Switch(switch) => Ok(self.switch(switch)),
             _ => self.enter_slowly(id, site),
         }
     }
 
     #[inline(always)]
-    fn switch(&mut self, argument: u8, arity: u8, start: u32, end: u32) -> Address {
-        // Without arguments the register is stale, and every key is `ANY`.
-        let key =
-            if arity == 0 { Cell::ANY } else { self.heap.resolve(self.registers[argument]).key(&self.heap.cells) };
+    fn switch(&mut self, Switch { argument, arity, count, start, on_list }: Switch) -> Address {
+        // Without arguments the register is stale.
+        let value = if arity == 0 { Cell::NIL } else { self.heap.resolve(self.registers[argument]) };
+        if value.is(Tag::List) && on_list != FAIL {
+            return on_list;
+        }
+        let (key, end) = (value.key(&self.heap.cells), start + u32::from(count));
         let mut candidates = self.program.candidates[start as usize..end as usize].iter();
         let Some(code) = candidates.find(|candidate| candidate.key.admits(key)).map(|first| first.code) else {
             return FAIL;
@@ -51,7 +54,7 @@ impl Machine {
         loop {
             match self.program.links[id.0 as usize] {
                 Link::Code(address) => return Ok(address),
-                Link::Switch { argument, arity, start, end } => return Ok(self.switch(argument, arity, start, end)),
+                Link::Switch(switch) => return Ok(self.switch(switch)),
                 Link::Table => return self.scan_table(id, Purpose::Call),
                 Link::Library(target) => {
                     self.note_library_call(site);

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::engine::cell::Cell;
-use crate::engine::compile::{ANSWER, Address, FAIL};
+use crate::engine::compile::{ANSWER, Address, FAIL, Register};
 use crate::engine::database::{PredicateId, Scan};
 use crate::engine::signal::Step;
 
@@ -101,12 +101,9 @@ impl Machine {
         self.heap.cells.truncate(choice.heap as usize);
         (self.frame, self.continuation) = (choice.frame as usize, choice.continuation);
         let saved = &self.saved[choice.saved as usize..];
-        match *saved {
-            [] => {}
-            [first] => self.registers[0] = first,
-            [first, second] => self.registers.0[..2].copy_from_slice(&[first, second]),
-            [first, second, third] => self.registers.0[..3].copy_from_slice(&[first, second, third]),
-            _ => self.registers.0[..saved.len()].copy_from_slice(saved),
+        // Indexing by a byte keeps this a short loop, where a plain copy would become a call of memcpy.
+        for (register, &argument) in saved.iter().enumerate() {
+            self.registers[register as Register] = argument;
         }
         choice.resume
     }

@@ -143,7 +143,7 @@ impl Machine {
     /// Interns a name that a goal has made. Atoms are never freed, so a new one is paid for.
     pub(in crate::engine) fn new_atom(&mut self, name: &str) -> Step<Atom> {
         /// An atom's share of the table that interns it.
-        const ATOM_BYTES: usize = 96;
+        const ATOM_BYTES: usize = 128;
         self.store(name.len() + ATOM_BYTES)?;
         self.heap.note_work(name.len() / size_of::<Cell>());
         let atom = Atom::new(name);

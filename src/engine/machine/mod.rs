@@ -156,6 +156,10 @@ impl Machine {
     /// The resolved arguments of a built-in.
     #[inline]
     pub(super) fn arguments<const COUNT: usize>(&self) -> [Cell; COUNT] {
-        std::array::from_fn(|position| self.heap.resolve(self.registers.0[position]))
+        let mut arguments = [Cell::NIL; COUNT];
+        for (argument, &register) in arguments.iter_mut().zip(&self.registers.0) {
+            *argument = self.heap.resolve(register);
+        }
+        arguments
     }
 }
