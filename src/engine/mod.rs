@@ -1,6 +1,6 @@
 //! The Prolog machine, its built-ins, and a library written in Prolog.
 //!
-//! Clauses are compiled (`compile`) into a [`Program`] (`database`), which a [`Machine`] runs over tagged cells (`heap`).
+//! `compile` turns clauses into a [`Program`], kept in `database`, which a [`Machine`] runs over the cells of `heap`.
 
 mod builtins;
 mod cell;
@@ -16,7 +16,7 @@ mod stop;
 mod tests;
 mod unsupported;
 
-pub(crate) use database::{Clause, Definition, Program, Resolved, Scope};
+pub(crate) use database::{Clause, Program, Resolved, Scope};
 pub(crate) use heap::Ground;
 pub(crate) use machine::{Answers, Limits, Machine, Prepared};
 pub(crate) use stop::{Exceeded, Limit, Stop};

@@ -55,7 +55,6 @@ fn changeable(machine: &mut Machine, head: Cell) -> Step<(PredicateId, std::ops:
         if predicate.table.len() > 0 || is_protected(name, arguments.len()) {
             return Err(is_static(name, arguments.len()));
         }
-        machine.store(size_of_val(predicate))?;
         machine.program.change(id).is_dynamic = true;
     }
     Ok((id, arguments))

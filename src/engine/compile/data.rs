@@ -125,7 +125,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Unifies a register with a pattern. A deep pattern gets separate code that just builds it, for an unbound register.
+    /// Unifies a register with a pattern. A deep one gets separate code that builds it, for an unbound register.
     fn get_or_build(&mut self, pattern: &Term, from: Register) -> Result<(), TooLarge> {
         let is_shallow = match pattern.as_callable() {
             Some((Atom::CONS, [Term::Variable(_), tail])) => self.registers.as_fresh(tail).is_some(),

@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use clause::{Clause, SourceGoal};
 pub(crate) use link::{Candidate, Link, Switch};
-pub(crate) use reflect::{Definition, Resolved};
+pub(crate) use reflect::Resolved;
 pub(crate) use table::{Entry, Generation, Scan, Table};
 
 use super::compile::{self, Code};
@@ -123,6 +123,11 @@ impl Program {
     /// The user's predicate of this name, if it exists.
     pub(super) fn find(&self, name: Atom, arity: usize) -> Option<PredicateId> {
         self.ids.get(&(Scope::User, name, arity)).copied().filter(|&id| self.predicate(id).exists())
+    }
+
+    /// The memory of the predicates without their clauses. A goal makes one by merely calling a new name.
+    pub(super) fn bytes(&self) -> usize {
+        self.predicates.capacity() * (size_of::<Predicate>() + 64)
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = PredicateId> + use<> {

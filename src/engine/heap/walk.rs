@@ -90,6 +90,10 @@ impl Heap {
         if end != Cell::NIL {
             return Err(if end.is(Tag::Reference) { signal::unbound() } else { self.wrong_type("list", list) });
         }
+        // Sorting, the hungriest use, takes five cells an item outside the heap.
+        if 5 * length > self.available().max(1 << 16) {
+            return Err(signal::out_of_memory());
+        }
         let mut rest = self.resolve(list);
         let next = |_| {
             let address = rest.address();

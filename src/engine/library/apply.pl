@@ -32,7 +32,8 @@ fold_([A|As], Goal, Before, End) :- call(Goal, A, Before, After), fold_(As, Goal
 fold_([], [], _, End, End).
 fold_([A|As], [B|Bs], Goal, Before, End) :- call(Goal, A, B, Before, After), fold_(As, Bs, Goal, After, End).
 fold_([], [], [], _, End, End).
-fold_([A|As], [B|Bs], [C|Cs], Goal, Before, End) :- call(Goal, A, B, C, Before, After), fold_(As, Bs, Cs, Goal, After, End).
+fold_([A|As], [B|Bs], [C|Cs], Goal, Before, End) :-
+    call(Goal, A, B, C, Before, After), fold_(As, Bs, Cs, Goal, After, End).
 
 scanl(Goal, Items, Start, [Start|Values]) :- scan_(Items, Goal, Start, Values).
 
@@ -66,7 +67,8 @@ convert_([Item|Items], Goal, Converted) :-
     ( call(Goal, Item, New) -> Converted = [New|Rest] ; Converted = Rest ), convert_(Items, Goal, Rest).
 
 % A merge sort that, of two items that compare as equal, keeps the earlier.
-predsort(Compare, List, Sorted) :- length(List, Length), sort_front_(Length, Compare, List, _, Found), !, Sorted = Found.
+predsort(Compare, List, Sorted) :-
+    length(List, Length), sort_front_(Length, Compare, List, _, Found), !, Sorted = Found.
 
 sort_front_(Count, Compare, List, Rest, Sorted) :-
     (   Count =:= 0 -> Rest = List, Sorted = []

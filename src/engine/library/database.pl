@@ -12,7 +12,8 @@ indicated_([], _, _) :- !, fail.
 indicated_([First|Rest], Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
 indicated_((First, Rest), Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
 indicated_(_:Inner, Name, Arity) :- !, indicated_(Inner, Name, Arity).
-indicated_(Name0/Arity0, Name, Arity) :- !, Arity = Arity0, ( nonvar(Name0), Name0 = _:Inner -> Name = Inner ; Name = Name0 ).
+indicated_(Name0/Arity0, Name, Arity) :-
+    !, Arity = Arity0, ( nonvar(Name0), Name0 = _:Inner -> Name = Inner ; Name = Name0 ).
 indicated_(Name0//Shown, Name, Arity) :- !, Name = Name0, Arity is Shown + 2.
 indicated_(Other, _, _) :- type_error(predicate_indicator, Other).
 
@@ -56,9 +57,9 @@ load_each_(Folder/File, Again) :- !, format(atom(Path), '~w/~w', [Folder, File])
 load_each_(File, Again) :- load_(File, Again).
 
 built_in_library_(Name) :-
-    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, debug, dif, error, format, gensym,
-                      heaps, listing, lists, occurs, ordsets, pairs, random, readutil, solution_sequences, sort,
-                      statistics, strings, system, writef, yall ]).
+    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, debug, dif, error, format,
+                      gensym, heaps, listing, lists, occurs, ordsets, pairs, random, readutil, solution_sequences,
+                      sort, statistics, strings, system, writef, yall ]).
 
 % All modules share one namespace, so only the operators among the exports matter.
 module(_, Exports) :- \+ ( member(op(Priority, Kind, Name), Exports), \+ op(Priority, Kind, Name) ).
@@ -87,7 +88,9 @@ recordz(Key, Term) :- recordz(Key, Term, _).
 recordz(Key, Term, Reference) :- record_(Key, Term, Reference, Fact), assertz(Fact).
 recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, Reference) :- clause('$record'(Key, Term, Reference), true).
-erase(Reference) :- must_be(nonvar, Reference), ( retract('$record'(_, _, Reference)) -> true ; existence_error(db_reference, Reference) ).
+erase(Reference) :-
+    must_be(nonvar, Reference),
+    ( retract('$record'(_, _, Reference)) -> true ; existence_error(db_reference, Reference) ).
 
 record_(Key, Term, '$record'(Number), '$record'(General, Term, '$record'(Number))) :-
     functor(Key, Name, Arity), functor(General, Name, Arity), flag('$record', Number, Number + 1).
@@ -125,7 +128,8 @@ statistics(Key, Value) :-
     ).
 
 % The reading of a clock, and the time since it was last read.
-lap_(Key, Reading, [Now, Since]) :- Now is truncate(Reading), atom_concat('clock ', Key, Name), flag(Name, Last, Now), Since is Now - Last.
+lap_(Key, Reading, [Now, Since]) :-
+    Now is truncate(Reading), atom_concat('clock ', Key, Name), flag(Name, Last, Now), Since is Now - Last.
 
 time(Goal) :-
     clocks_(Start),

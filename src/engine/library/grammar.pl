@@ -22,7 +22,8 @@ grammar_body_((A, B), S0, S, (GoalA, GoalB)) :- !, grammar_body_(A, S0, S1, Goal
 grammar_body_((A ; B), S0, S, (GoalA ; GoalB)) :- !, grammar_body_(A, S0, S, GoalA), grammar_body_(B, S0, S, GoalB).
 grammar_body_('|'(A, B), S0, S, Goal) :- !, grammar_body_((A ; B), S0, S, Goal).
 grammar_body_((A -> B), S0, S, (GoalA -> GoalB)) :- !, grammar_body_(A, S0, S1, GoalA), grammar_body_(B, S1, S, GoalB).
-grammar_body_((A *-> B), S0, S, (GoalA *-> GoalB)) :- !, grammar_body_(A, S0, S1, GoalA), grammar_body_(B, S1, S, GoalB).
+grammar_body_((A *-> B), S0, S, (GoalA *-> GoalB)) :-
+    !, grammar_body_(A, S0, S1, GoalA), grammar_body_(B, S1, S, GoalB).
 grammar_body_(\+ A, S0, S, (\+ Goal, S = S0)) :- !, grammar_body_(A, S0, _, Goal).
 grammar_body_({Goal}, S0, S, (Goal, S = S0)) :- !.
 grammar_body_({}, S0, S, S = S0) :- !.

@@ -6,7 +6,8 @@ singleton_heap(heap(t(Key, Priority, []), 1), Priority, Key).
 is_heap(Term) :- nonvar(Term), Term = heap(_, Size), integer(Size).
 heap_size(heap(_, Size), Size).
 
-add_to_heap(heap(Tree, Size), Priority, Key, heap(New, Larger)) :- link_(Tree, t(Key, Priority, []), New), Larger is Size + 1.
+add_to_heap(heap(Tree, Size), Priority, Key, heap(New, Larger)) :-
+    link_(Tree, t(Key, Priority, []), New), Larger is Size + 1.
 
 min_of_heap(heap(t(Key, Priority, _), _), Priority, Key).
 min_of_heap(Heap, Priority, Key, NextPriority, NextKey) :-
@@ -22,15 +23,20 @@ delete_from_heap(Heap, Priority, Key, New) :-
     ;   delete_from_heap(Rest, Priority, Key, Without), add_to_heap(Without, Least, First, New)
     ).
 
-merge_heaps(heap(Left, LeftSize), heap(Right, RightSize), heap(New, Size)) :- link_(Left, Right, New), Size is LeftSize + RightSize.
+merge_heaps(heap(Left, LeftSize), heap(Right, RightSize), heap(New, Size)) :-
+    link_(Left, Right, New), Size is LeftSize + RightSize.
 
 list_to_heap(Pairs, Heap) :- must_be(list, Pairs), add_pairs_(Pairs, heap(nil, 0), Heap).
 
 add_pairs_([], Heap, Heap).
-add_pairs_([Priority-Key|Pairs], Before, Heap) :- add_to_heap(Before, Priority, Key, After), add_pairs_(Pairs, After, Heap).
+add_pairs_([Priority-Key|Pairs], Before, Heap) :-
+    add_to_heap(Before, Priority, Key, After), add_pairs_(Pairs, After, Heap).
 
 heap_to_list(Heap, Pairs) :-
-    ( get_from_heap(Heap, Priority, Key, Rest) -> Pairs = [Priority-Key|Others], heap_to_list(Rest, Others) ; Pairs = [] ).
+    (   get_from_heap(Heap, Priority, Key, Rest)
+    ->  Pairs = [Priority-Key|Others], heap_to_list(Rest, Others)
+    ;   Pairs = []
+    ).
 
 link_(nil, Tree, Tree).
 link_(t(Key, Priority, Children), Other, New) :-

@@ -40,10 +40,13 @@ flush :- flush_output.
 ansi_format(_, Template, Arguments) :- format(Template, Arguments).
 
 tab(Count) :- tab(current_output, Count).
-tab(Stream, Count) :- Value is Count, must_be(integer, Value), Spaces is max(Value, 0), format_stream_(Stream, '~*c', [Spaces, 32]).
+tab(Stream, Count) :-
+    Value is Count, ( integer(Value) -> Spaces is max(Value, 0) ; type_error(integer_expression, Count) ),
+    format_stream_(Stream, '~*c', [Spaces, 32]).
 
 put_char(Character) :- put_char(current_output, Character).
-put_char(Stream, Character) :- must_be(nonvar, Character), is_character_(code, Character, Code), format_stream_(Stream, '~c', [Code]).
+put_char(Stream, Character) :-
+    must_be(nonvar, Character), is_character_(code, Character, Code), format_stream_(Stream, '~c', [Code]).
 put_code(Code) :- put_char(Code).
 put(Character) :- ( atom(Character) -> put_char(Character) ; Code is Character, put_char(Code) ).
 
@@ -95,15 +98,19 @@ writef_directive_(Characters, Rest, [Term|Others], Others) :-
     memberchk(Key-Before-After, [l-0-max(Spare, 1), r-max(Spare, 1)-0, c-max((Spare + 1) // 2, 1)-max(Spare // 2, 1)]),
     tab(Before), write(Text), tab(After).
 
-writef_escape_([Letter|Rest], Rest, Meant) :- memberchk(Letter-Meant, [n-'\n', l-'\n', r-'\r', t-'\t', (\)-(\), '%'-'%']).
+writef_escape_([Letter|Rest], Rest, Meant) :-
+    memberchk(Letter-Meant, [n-'\n', l-'\n', r-'\r', t-'\t', (\)-(\), '%'-'%']).
 writef_escape_(Characters, Rest, Code) :- leading_number_(Characters, Rest, Code).
 
-leading_number_(Characters, Rest, Number) :- leading_digits_(Characters, Rest, Digits), Digits \== [], number_chars(Number, Digits).
+leading_number_(Characters, Rest, Number) :-
+    leading_digits_(Characters, Rest, Digits), Digits \== [], number_chars(Number, Digits).
 
-leading_digits_([Digit|Characters], Rest, [Digit|Digits]) :- char_type(Digit, digit), !, leading_digits_(Characters, Rest, Digits).
+leading_digits_([Digit|Characters], Rest, [Digit|Digits]) :-
+    char_type(Digit, digit), !, leading_digits_(Characters, Rest, Digits).
 leading_digits_(Rest, Rest, []).
 
-input_(Stream) :- must_be(nonvar, Stream), ( memberchk(Stream, [user_input, user]) -> true ; existence_error(stream, Stream) ).
+input_(Stream) :-
+    must_be(nonvar, Stream), ( memberchk(Stream, [user_input, user]) -> true ; existence_error(stream, Stream) ).
 
 read(Term) :- read_(Term, _).
 read(Stream, Term) :- input_(Stream), read_(Term, _).
@@ -120,7 +127,9 @@ skip(Character) :- is_character_(code, Character, Code), repeat, get_code(Next),
 at_end_of_stream :- peek_code(-1).
 prompt(_, _).
 
-input_character_(Code, Character) :- ( Code < 0 -> Character = end_of_file ; char_code(Found, Code), Character = Found ).
+input_character_(Code, Character) :-
+    ( Code < 0 -> Character = end_of_file ; char_code(Found, Code), Character = Found ).
 
 read_line_to_string(Stream, Line) :- input_(Stream), ( read_line_(Text) -> Line = Text ; Line = end_of_file ).
-read_line_to_codes(Stream, Codes) :- input_(Stream), ( read_line_(Text) -> string_codes(Text, Codes) ; Codes = end_of_file ).
+read_line_to_codes(Stream, Codes) :-
+    input_(Stream), ( read_line_(Text) -> string_codes(Text, Codes) ; Codes = end_of_file ).

@@ -56,13 +56,17 @@ nth_(Index, Base, List, Item, Rest) :-
 item_after_(Skip, [First|Items], Item) :-
     ( Skip =:= 0 -> Item = First ; Fewer is Skip - 1, item_after_(Fewer, Items, Item) ).
 item_after_(Skip, [First|Items], Item, Rest) :-
-    ( Skip =:= 0 -> Item = First, Rest = Items ; Fewer is Skip - 1, Rest = [First|Others], item_after_(Fewer, Items, Item, Others) ).
+    (   Skip =:= 0
+    ->  Item = First, Rest = Items
+    ;   Fewer is Skip - 1, Rest = [First|Others], item_after_(Fewer, Items, Item, Others)
+    ).
 
 position_(_, Item, Item, Index, Index).
 position_([Next|Items], _, Item, Here, Index) :- After is Here + 1, position_(Items, Next, Item, After, Index).
 
 removal_([Item|Rest], Item, Rest, Index, Index).
-removal_([First|Items], Item, [First|Rest], Here, Index) :- After is Here + 1, removal_(Items, Item, Rest, After, Index).
+removal_([First|Items], Item, [First|Rest], Here, Index) :-
+    After is Here + 1, removal_(Items, Item, Rest, After, Index).
 
 last([First|Items], Last) :- last_(Items, First, Last).
 
@@ -155,7 +159,8 @@ intersection([Item|Items], Others, Common) :-
     ( memberchk(Item, Others) -> Common = [Item|Rest] ; Common = Rest ), intersection(Items, Others, Rest).
 
 union([], Others, Others).
-union([Item|Items], Others, All) :- ( memberchk(Item, Others) -> All = Rest ; All = [Item|Rest] ), union(Items, Others, Rest).
+union([Item|Items], Others, All) :-
+    ( memberchk(Item, Others) -> All = Rest ; All = [Item|Rest] ), union(Items, Others, Rest).
 
 subset([], _).
 subset([Item|Items], Set) :- memberchk(Item, Set), subset(Items, Set).
@@ -165,7 +170,8 @@ must_be(Type, Term) :-
     ;   var(Term) -> instantiation_error(Term)
     ;   Type == var -> throw(error(uninstantiation_error(Term), _))
     ;   Type == ground -> instantiation_error(Term)
-    ;   ( Type == list ; Type = list(_) ), \+ is_list(Term) -> ( \+ \+ ends_open_(Term) -> instantiation_error(Term) ; type_error(list, Term) )
+    ;   ( Type == list ; Type = list(_) ), \+ is_list(Term)
+    ->  ( ends_open_(Term) -> instantiation_error(Term) ; type_error(list, Term) )
     ;   Type = list(Inner) -> member(Item, Term), must_be(Inner, Item), fail
     ;   type_error(Type, Term)
     ).

@@ -39,7 +39,8 @@ ord_subtract([A|As], Right, Difference) :-
     ord_subtract(As, Rest, Others).
 
 ord_intersection([], []).
-ord_intersection([Set|Sets], Common) :- ( Sets == [] -> Common = Set ; ord_intersection(Sets, Rest), ord_intersection(Set, Rest, Common) ).
+ord_intersection([Set|Sets], Common) :-
+    ( Sets == [] -> Common = Set ; ord_intersection(Sets, Rest), ord_intersection(Set, Rest, Common) ).
 ord_intersection([], _, []).
 ord_intersection([A|As], Right, Common) :-
     from_(Right, A, Rest),
@@ -56,4 +57,5 @@ ord_subset(Subset, Set) :- ord_subtract(Subset, Set, []).
 ord_disjoint(Left, Right) :- ord_intersection(Left, Right, []).
 ord_intersect(Left, Right) :- \+ ord_disjoint(Left, Right).
 ord_intersect(Left, Right, Common) :- ord_intersection(Left, Right, Common).
-ord_symdiff(Left, Right, Either) :- ord_subtract(Left, Right, OnlyLeft), ord_subtract(Right, Left, OnlyRight), ord_union(OnlyLeft, OnlyRight, Either).
+ord_symdiff(Left, Right, Either) :-
+    ord_subtract(Left, Right, OnlyLeft), ord_subtract(Right, Left, OnlyRight), ord_union(OnlyLeft, OnlyRight, Either).

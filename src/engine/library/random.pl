@@ -10,7 +10,8 @@ random(Low, High, Number) :-
     ->  Low < High, Number is Low + random(High - Low)
     ;   Number is Low + (High - Low) * random_float
     ).
-random_between(Low, High, Number) :- must_be(integer, Low), must_be(integer, High), Low =< High, Number is Low + random(High - Low + 1).
+random_between(Low, High, Number) :-
+    must_be(integer, Low), must_be(integer, High), Low =< High, Number is Low + random(High - Low + 1).
 maybe :- random(2) =:= 0.
 maybe(Probability) :- random_float < Probability.
 
@@ -27,5 +28,7 @@ random_permutation(List, Shuffled) :-
 random_keys_([], []).
 random_keys_([Item|Items], [Key-Item|Keyed]) :- Key is random_float, random_keys_(Items, Keyed).
 
-randseq(Count, High, List) :- findall(N, between(1, High, N), All), random_permutation(All, Shuffled), length(List, Count), append(List, _, Shuffled).
+randseq(Count, High, List) :-
+    findall(N, between(1, High, N), All), random_permutation(All, Shuffled), length(List, Count),
+    append(List, _, Shuffled).
 randset(Count, High, Set) :- randseq(Count, High, List), sort(List, Set).

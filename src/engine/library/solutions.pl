@@ -33,7 +33,8 @@ aggregate_all(sum(Expression), Goal, Sum) :- !,
     (   call(Goal), arg(1, Total, Before), After is Before + Expression, nb_setarg(1, Total, After), fail
     ;   arg(1, Total, Sum)
     ).
-aggregate_all(Specification, Goal, Result) :- findall(Specification, Goal, Rows), aggregate_(Specification, Rows, Result).
+aggregate_all(Specification, Goal, Result) :-
+    findall(Specification, Goal, Rows), aggregate_(Specification, Rows, Result).
 aggregate_all(Specification, Discriminator, Goal, Result) :-
     findall(Discriminator-Specification, Goal, Pairs), sort(Pairs, Distinct), pairs_values(Distinct, Rows),
     aggregate_(Specification, Rows, Result).
@@ -46,9 +47,11 @@ aggregate_(sum(_), Rows, Sum) :- !, column_(Rows, 1, Values), sum_list(Values, S
 aggregate_(bag(_), Rows, Bag) :- !, column_(Rows, 1, Bag).
 aggregate_(set(_), Rows, Set) :- !, column_(Rows, 1, Bag), sort(Bag, Set).
 aggregate_(max(_), Rows, Max) :- !,
-    column_(Rows, 1, Values), Values = [_|_], ( evaluable_(Values) -> max_list(Values, Most), Max is Most ; max_member(Max, Values) ).
+    column_(Rows, 1, Values), Values = [_|_],
+    ( evaluable_(Values) -> max_list(Values, Most), Max is Most ; max_member(Max, Values) ).
 aggregate_(min(_), Rows, Min) :- !,
-    column_(Rows, 1, Values), Values = [_|_], ( evaluable_(Values) -> min_list(Values, Least), Min is Least ; min_member(Min, Values) ).
+    column_(Rows, 1, Values), Values = [_|_],
+    ( evaluable_(Values) -> min_list(Values, Least), Min is Least ; min_member(Min, Values) ).
 aggregate_(max(_, _), Rows, Max) :- !, Rows = [First|Rest], best_row_(Rest, >, First, Max).
 aggregate_(min(_, _), Rows, Min) :- !, Rows = [First|Rest], best_row_(Rest, <, First, Min).
 aggregate_(Specification, Rows, Result) :-
@@ -63,12 +66,13 @@ aggregate_parts_([Part|Parts], Position, Rows, [Result|Results]) :-
 column_([], _, []).
 column_([Row|Rows], Position, [Value|Values]) :- arg(Position, Row, Value), column_(Rows, Position, Values).
 
-evaluable_(Values) :- \+ ( member(Value, Values), \+ number(Value), \+ catch(_ is Value, error(type_error(_, _), _), fail) ).
+evaluable_(Values) :-
+    \+ ( member(Value, Values), \+ number(Value), \+ catch(_ is Value, error(type_error(_, _), _), fail) ).
 
 best_row_([], _, Best, Best).
 best_row_([Row|Rows], Better, Best0, Best) :-
     arg(1, Row, New), arg(1, Best0, Old),
-    (   ( evaluable_([New, Old]) -> Difference is sign(New - Old), Sign is integer(Difference), compare(Better, Sign, 0) ; compare(Better, New, Old) )
+    (   ( evaluable_([New, Old]) -> call(Better, New, Old) ; compare(Better, New, Old) )
     ->  best_row_(Rows, Better, Row, Best)
     ;   best_row_(Rows, Better, Best0, Best)
     ).
@@ -96,7 +100,12 @@ order_by(Orders, Goal) :-
 order_rows_(0, _, Rows, Rows) :- !.
 order_rows_(Position, Orders, Rows, Sorted) :-
     nth1(Position, Orders, Order),
-    ( Order = asc(_) -> Direction = (@=<) ; Order = desc(_) -> Direction = (@>=) ; domain_error(order_specifier, Order) ),
+    (   Order = asc(_)
+    ->  Direction = (@=<)
+    ;   Order = desc(_)
+    ->  Direction = (@>=)
+    ;   domain_error(order_specifier, Order)
+    ),
     findall(Key-Row, ( member(Row, Rows), Row = Keys-_, nth1(Position, Keys, Key) ), Keyed),
     sort(1, Direction, Keyed, Ordered), pairs_values(Ordered, Rest),
     Before is Position - 1, order_rows_(Before, Orders, Rest, Sorted).

@@ -8,7 +8,8 @@ acyclic_term(Term) :- \+ cyclic_term(Term).
 unify_with_occurs_check(Left, Right) :- Left = Right, \+ cyclic_term(Left).
 
 =@=(Left, Right) :-
-    \+ \+ ( copy_term(Left, A), copy_term(Right, B), term_variables(A, Variables), term_variables(B, Variables), A == B ).
+    \+ \+ ( copy_term(Left, A), copy_term(Right, B),
+            term_variables(A, Variables), term_variables(B, Variables), A == B ).
 \=@=(Left, Right) :- \+ Left =@= Right.
 ?=(Left, Right) :- ( Left == Right -> true ; Left \= Right ).
 
@@ -18,16 +19,20 @@ dif(Left, Right) :- ( ?=(Left, Right) -> Left \== Right ; existence_error(proced
 subsumes_term(General, Specific) :-
     \+ \+ ( term_variables(Specific, Before), General = Specific, term_variables(Before, After), Before == After ).
 
+subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
+
 duplicate_term(Term, Copy) :- copy_term(Term, Copy).
 
 numbervars(Term) :- numbervars(Term, 0, _).
-numbervars(Term, Start, End) :- must_be(integer, Start), term_variables(Term, Variables), number_each_(Variables, Start, End).
+numbervars(Term, Start, End) :-
+    must_be(integer, Start), term_variables(Term, Variables), number_each_(Variables, Start, End).
 
 number_each_([], End, End).
 number_each_(['$VAR'(Number)|Variables], Number, End) :- Next is Number + 1, number_each_(Variables, Next, End).
 
 compound_name_arity(Term, Name, Arity) :- ( var(Term) -> true ; must_be(compound, Term) ), functor(Term, Name, Arity).
-compound_name_arguments(Term, Name, Arguments) :- ( var(Term) -> true ; must_be(compound, Term) ), Term =.. [Name|Arguments].
+compound_name_arguments(Term, Name, Arguments) :-
+    ( var(Term) -> true ; must_be(compound, Term) ), Term =.. [Name|Arguments].
 
 sub_term(Term, Term).
 sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, Argument).

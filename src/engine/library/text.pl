@@ -9,6 +9,7 @@ number_string(Number, Text) :-
     (   var(Text) -> must_be(number, Number), atom_string(Number, Text)
     ;   parse_number_(Text, Number)
     ).
+string_to_list(Text, Codes) :- string_codes(Text, Codes).
 number_atom(Number, Atom) :- atom_number(Atom, Number).
 
 term_to_atom(Term, Atom) :- ( var(Atom) -> term_text_(Term, Text), atom_string(Atom, Text) ; parse_(Term, _, Atom) ).
@@ -48,10 +49,12 @@ sub_text_(Form, Whole, Before, Length, After, Part) :-
     slice_(Form, Whole, Before, Length, Part).
 
 string_code(Position, Text, Code) :-
-    must_be(nonneg, Position), Before is Position - 1, sub_atom(Text, Before, 1, _, Character), char_code(Character, Code).
+    must_be(nonneg, Position), Before is Position - 1, sub_atom(Text, Before, 1, _, Character),
+    char_code(Character, Code).
 
 normalize_space(Output, Text) :-
-    split_string(Text, " \t\n\r", " \t\n\r", Words), atomic_list_concat(Words, ' ', Joined), format(Output, '~a', [Joined]).
+    split_string(Text, " \t\n\r", " \t\n\r", Words), atomic_list_concat(Words, ' ', Joined),
+    format(Output, '~a', [Joined]).
 
 char_type(Character, Type) :- character_type_(char, Character, Type).
 code_type(Character, Type) :- character_type_(code, Character, Type).
@@ -80,12 +83,16 @@ has_type_(Class, _, Code) :- has_class_(Code, Class).
 
 % Other, put in Case, gives Code.
 converts_to_(Case, Opposite, Form, Code, Other) :-
-    ( var(Other) -> has_case_(Opposite, Form, Code, Other) ; is_character_(Form, Other, From), has_case_(Case, code, From, Code) ).
+    (   var(Other)
+    ->  has_case_(Opposite, Form, Code, Other)
+    ;   is_character_(Form, Other, From), has_case_(Case, code, From, Code)
+    ).
 
 has_case_(Case, Form, Code, Other) :-
     char_code(Character, Code),
     ( Case == lower -> downcase_atom(Character, Changed) ; upcase_atom(Character, Changed) ),
     ( atom_codes(Changed, [Single]) -> is_character_(Form, Other, Single) ; is_character_(Form, Other, Code) ).
 
-gensym(Base, Atom) :- atom_concat('gensym ', Base, Key), flag(Key, Last, Last + 1), Next is Last + 1, atom_concat(Base, Next, Atom).
+gensym(Base, Atom) :-
+    atom_concat('gensym ', Base, Key), flag(Key, Last, Last + 1), Next is Last + 1, atom_concat(Base, Next, Atom).
 reset_gensym(Base) :- atom_concat('gensym ', Base, Key), flag(Key, _, 0).

@@ -58,7 +58,7 @@ impl Machine {
         let allowed = (self.limits().memory as u64 / 4).min(1 << 30);
         let read = fs::File::open(path).and_then(|file| file.take(allowed + 1).read_to_end(&mut bytes));
         if read.map_err(|error| unreadable(&error))? as u64 > allowed {
-            return Err(self.stop_for(signal::out_of_memory()));
+            return Err(self.stop_for(*signal::out_of_memory()));
         }
         let text = syntax::decode(&bytes).map_err(|error| unreadable(&error))?;
         drop(bytes);

@@ -1,5 +1,6 @@
 //! Loading source text: clauses go into the program, and directives run as they are read.
 
+mod conditions;
 mod files;
 
 use std::sync::Arc;
@@ -32,6 +33,8 @@ pub(super) struct OpenText {
     pub(super) directive: Option<Place>,
     pub(super) warns_of_singletons: bool,
     pub(super) warns_of_scattering: bool,
+    /// The `:- if(..)` sections that are open, innermost last.
+    sections: Vec<conditions::Section>,
     previous: Option<PredicateId>,
     /// Each predicate is warned about once.
     reported: FxHashSet<(Atom, usize)>,
@@ -102,6 +105,7 @@ impl Machine {
             directive: None,
             warns_of_singletons: true,
             warns_of_scattering: true,
+            sections: Vec::new(),
             previous: None,
             reported: FxHashSet::default(),
         });
@@ -136,13 +140,17 @@ impl Machine {
         let mut reader = Reader::new(Arc::clone(source));
         for count in 1u64.. {
             if count % 1024 == 0 {
-                self.check_clock().map_err(|signal| self.stop_for(signal))?;
+                self.check_clock().map_err(|signal| self.stop_for(*signal))?;
             }
             match reader.next_clause(&self.program.operators) {
+                Some(Ok(read)) if self.is_skipped(&read, source)? => {}
                 Some(Ok(read)) => self.take_clause(read, source)?,
                 Some(Err(diagnostic)) => self.loading.diagnostics.push(diagnostic),
                 None => break,
             }
+        }
+        if let Some(section) = self.open_text().sections.pop() {
+            self.loading.diagnostics.push(Diagnostic::error("this `:- if` has no `:- endif.`").at(section.place));
         }
         Ok(())
     }
@@ -237,7 +245,7 @@ impl Machine {
             self.begin_clauses(id, &clause);
         }
         let bytes = self.program.add_written(id, clause, Some(source));
-        self.store(bytes).map_err(|signal| self.stop_for(signal))
+        self.store(bytes).map_err(|signal| self.stop_for(*signal))
     }
 
     fn protection(&self, name: Atom, arity: usize) -> Diagnostic {
@@ -261,6 +269,10 @@ impl Machine {
         let source = self.open_text().source;
         let predicate = self.program.predicate(id);
         let (name, arity) = (predicate.name, predicate.arity);
+        if matches!((name.name(), arity), ("term_expansion" | "goal_expansion", 2) | ("portray", 1)) {
+            let warning = Diagnostic::warning(format!("{}/{arity} is never called as a hook", name.name()));
+            self.loading.diagnostics.push(Diagnostic { place: first.place(), ..warning });
+        }
         let is_continued = predicate.source == Some(source);
         let may_be_scattered = predicate.is_discontiguous || predicate.is_dynamic;
         let earlier = predicate.table.iter().next().filter(|_| !predicate.is_multifile);

@@ -196,7 +196,7 @@ impl Answers<'_> {
     #[inline]
     pub(crate) fn ground(&mut self, position: usize) -> Result<Option<Ground>, Stop> {
         let cell = self.output(position);
-        self.machine.ground.intern(&mut self.machine.heap, cell).map_err(|signal| self.machine.stop_for(signal))
+        self.machine.ground.intern(&mut self.machine.heap, cell).map_err(|signal| self.machine.stop_for(*signal))
     }
 
     #[inline]
@@ -206,13 +206,13 @@ impl Answers<'_> {
 
     pub(crate) fn term(&self, position: usize) -> Result<Term, Stop> {
         let terms = self.machine.heap.terms(&[self.output(position)]);
-        terms.map(|mut terms| terms.swap_remove(0)).map_err(|signal| self.machine.stop_for(signal))
+        terms.map(|mut terms| terms.swap_remove(0)).map_err(|signal| self.machine.stop_for(*signal))
     }
 
     /// All the outputs, with their variables numbered jointly from 0.
     pub(crate) fn terms(&self) -> Result<Vec<Term>, Stop> {
         let cells = &self.machine.heap.cells[self.outputs.clone()];
-        self.machine.heap.terms(cells).map_err(|signal| self.machine.stop_for(signal))
+        self.machine.heap.terms(cells).map_err(|signal| self.machine.stop_for(*signal))
     }
 
     /// The machine, for its streams and its program. Terms interned during this goal cannot be inputs until it ends.

@@ -20,16 +20,16 @@ impl Machine {
         loop {
             match outcome {
                 Ok(answered) => return Ok(answered),
-                Err(signal) => outcome = self.recover(signal).map(|address| self.run(address))?,
+                Err(signal) => outcome = self.recover(*signal).map(|address| self.run(address))?,
             }
         }
     }
 
     /// Unwinds to the `catch/3` that takes a signal, and returns the address to go on from.
     #[cold]
-    fn recover(&mut self, signal: Signal) -> Result<Address, Stop> {
+    fn recover(&mut self, cause: Cause) -> Result<Address, Stop> {
         let origin = self.origin();
-        let thrown = match *signal {
+        let thrown = match cause {
             Cause::Error(formal) => Ok(self.error_term(formal)),
             Cause::Throw(ball) => Ok(ball),
             Cause::Limit(limit) => Err(self.report_limit(limit, &origin)),
@@ -63,9 +63,9 @@ impl Machine {
 
     /// The stop for a signal that arose outside any goal.
     #[cold]
-    pub(in crate::engine) fn stop_for(&self, signal: Signal) -> Stop {
+    pub(in crate::engine) fn stop_for(&self, cause: Cause) -> Stop {
         let origin = Origin::default();
-        match *signal {
+        match cause {
             Cause::Error(formal) => self.report_exception(self.error_term(formal), &origin),
             Cause::Throw(ball) => self.report_exception(ball, &origin),
             Cause::Limit(limit) => self.report_limit(limit, &origin),

@@ -20,6 +20,8 @@ const CELLS_PER_INFERENCE: usize = 8;
 const HEADROOM: usize = 1 << 15;
 /// The heap grows by at least this many cells between collections.
 pub(super) const NURSERY: usize = 1 << 18;
+/// Recursion may take this much or an eighth of the limit, so that an endless one stops soon on a large machine.
+const MIN_RECURSION_BYTES: usize = 1 << 29;
 /// Addresses are kept in 32 bits.
 const MAX_MEMORY: u64 = 1 << 34;
 
@@ -114,7 +116,13 @@ impl Machine {
             + capacity_bytes(&self.stack)
             + capacity_bytes(&self.choices)
             + capacity_bytes(&self.saved);
-        stacks + self.ground.bytes() + self.meter.stored + self.bag_bytes() + self.streams.captured_bytes()
+        let lasting = self.ground.bytes() + self.program.bytes() + self.meter.stored;
+        stacks + lasting + self.bag_bytes() + self.streams.captured_bytes()
+    }
+
+    /// The memory of the frames and choice points in use.
+    fn recursion_bytes(&self) -> usize {
+        (self.frame.max(self.protected) + self.saved.len()) * size_of::<Cell>() + size_of_val(&self.choices[..])
     }
 
     fn bag_bytes(&self) -> usize {
@@ -172,6 +180,9 @@ impl Machine {
         self.meter.refuel(PERIOD);
         self.check_clock()?;
         self.update_room();
+        if self.recursion_bytes() > MIN_RECURSION_BYTES.max(self.meter.limits.memory / 8) {
+            return Err(signal::out_of_memory());
+        }
         let length = self.heap.cells.len();
         let is_cramped = length > HEADROOM && self.heap.available() < 4 * HEADROOM;
         if let Some(id) = entering.filter(|_| is_cramped || length > self.meter.collect_at) {

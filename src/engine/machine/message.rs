@@ -49,7 +49,8 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
     let hinted = |text: &str, hint: &str| (text.to_owned(), Some(hint.to_owned()));
     let text = match parts(ball).unwrap_or_default() {
         ("instantiation_error", []) => {
-            let hint = "a variable gets its value from the call or from a goal before it; check its spelling and the order of the goals";
+            let hint = "a variable gets its value from the call or from a goal before it; \
+                        check its spelling and the order of the goals";
             return hinted("instantiation error: an argument is unbound", hint);
         }
         ("type_error", [kind, culprit]) if word(kind) == "evaluable" => return not_evaluable(culprit, &show(culprit)),

@@ -163,7 +163,7 @@ impl Machine {
         let is_deep = self.frame + self.choices.len() > 100_000;
         if limit != Limit::Time && is_deep {
             diagnostic.hint = Some(
-                "the recursion is very deep: does a rule call itself before it does anything else, or go round a cycle?".to_owned(),
+                "the recursion is very deep: does a rule call itself first, or go round a cycle?".to_owned(),
             );
         }
         Stop::Limit(Box::new(Exceeded { limit, predicate, diagnostic }))

@@ -102,11 +102,6 @@ impl Machine {
         self.streams.warnings = Some(sink);
     }
 
-    /// The output's column; 0 at the start of a line.
-    pub(crate) fn column(&self) -> usize {
-        self.streams.column(Stream::Output)
-    }
-
     /// Writes to the current output, as `write/1` does.
     pub(crate) fn write_text(&mut self, text: &str) -> Result<(), Stop> {
         self.send(Stream::Current, text).map_err(Stop::Output)

@@ -120,8 +120,9 @@ fn clauses_too_large_to_compile_are_interpreted() {
 fn collections_keep_assignments_and_their_undoing() {
     let mut machine = loaded(
         "p(R) :- length(_, 9), T = t(f(1), g), b_setval(v, h(T)), garbage_collect,
-                 ( setarg(1, T, k(2.5)), setarg(1, T, k(3)), nb_setarg(2, T, n([1])), garbage_collect ; garbage_collect ),
-                 b_getval(v, R).",
+                 ( setarg(1, T, k(2.5)), setarg(1, T, k(3)), nb_setarg(2, T, n([1])), garbage_collect
+                 ; garbage_collect
+                 ), b_getval(v, R).",
     );
     assert_eq!(answers(&mut machine, "p(R)").unwrap(), ["h(t(k(3),n([1])))", "h(t(f(1),n([1])))"]);
 }

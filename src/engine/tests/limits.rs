@@ -52,6 +52,7 @@ fn building_too_much_is_a_resource_error() {
         "findall(X, p, X)",
         "between(1, inf, X), assertz(fact(X)), fail",
         "double(a)",
+        "between(1, inf, N), atom_concat(n, N, Name), catch(Name, error(existence_error(_, _), _), fail)",
         "share(60, T), copy_term(T, _)",
         "share(60, T), write(T)",
         "with_output_to(atom(_), ( repeat, write(abcdefghijklmnopqrstuvwxyz), fail ))",
@@ -113,7 +114,8 @@ fn a_cyclic_term_is_an_error_wherever_it_is_read_out() {
 #[test]
 fn terms_a_million_deep_work() {
     let mut machine = loaded("nest(0, 0) :- !. nest(N, T + 1) :- M is N - 1, nest(M, T).");
-    let goal = "S = S, \\+ \\+ ( nest(1000000, T), copy_term(T, U), T = U, T == U, ground(T), assertz(deep(T)) ), deep(V), S is V, !";
+    let goal = "S = S, \\+ \\+ ( nest(1000000, T), copy_term(T, U), T = U, T == U,
+                ground(T), assertz(deep(T)) ), deep(V), S is V, !";
     let mut answers = machine.solve(&term(goal));
     assert!(answers.next().unwrap());
     assert_eq!(answers.term(0).unwrap(), Term::Integer(1_000_000));

@@ -100,3 +100,12 @@ fn built_ins_beyond_swipl_do_what_they_say() {
         assert!(matches!(outcome, Err(Stop::Halt(found)) if found == code));
     }
 }
+
+#[test]
+fn every_built_in_is_on_the_reference_page() {
+    let page = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/prolog.md")).unwrap();
+    let is_listed = |name: &str| [format!("`{name}/"), format!("`{name}`")].iter().any(|form| page.contains(form));
+    let names = Program::default().known_names().into_iter().map(|(name, _)| name.name());
+    let missing: Vec<_> = names.filter(|name| name.starts_with(char::is_alphabetic) && !is_listed(name)).collect();
+    assert_eq!(missing, [""; 0]);
+}

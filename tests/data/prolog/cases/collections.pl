@@ -32,3 +32,4 @@ t((holds(( randseq(2, 5, [A, B]), A \== B, randset(3, 3, [1, 2, 3]), ignore(mayb
 t((set_random(seed(7)), random(X), set_random(seed(7)), random(Y), X == Y, writeln(same), fail)).
 t((random_between(2, 1, _) ; random_member(_, []))).
 t((random_between(a, 1, _))).
+t((list_to_assoc([a-1], A), get_assoc(a, A, V, B, 2))).

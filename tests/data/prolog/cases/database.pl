@@ -80,3 +80,16 @@ t((make)).
 t((recordz(k, 1), recorda(k, 0), recordz(k, f(_)), recordz(j, 2), recorded(k, X))).
 t((forall(recorded(k, 1, R), erase(R)), forall(( recorda(j, a, _), recordz(j, z, _) ), true), ( recorded(k, X) ; recorded(j, X) ))).
 t((set_flag(level, 3), get_flag(level, X))).
+:- if(fail).
+branch(1).
+:- if(true).
+branch(2).
+:- else.
+branch(3).
+:- endif.
+:- elif(current_predicate(fixed/1)).
+branch(4).
+:- else.
+branch(5).
+:- endif.
+t((branch(X))).

@@ -49,3 +49,4 @@ t((statistics(runtime, [A, B]), integer(A), statistics(cputime, C), float(C), st
 t((statistics(nothing, _))).
 t((f('~t~w~t~w~t~w~t~14|.', [a, b, c]), f('~d ~D', [1 + 2, 1000 * 1000]), write(abc), f('~w~t~6+~w~t~4+|', [a, b]))).
 t((writef('%2l|%2r|%2c|%3c|%1l|%1r|%1c|\n', [ab, ab, ab, ab, ab, ab, ab]))).
+t((tab(1.5))).

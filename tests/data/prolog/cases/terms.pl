@@ -67,3 +67,4 @@ t((existence_error(a, b))).
 t((permission_error(a, b, c))).
 t((instantiation_error(_))).
 t((dif(a, b), \+ dif(f(X), f(X)), dif(f(_, a), f(_, b)))).
+t((subsumes_chk(f(_), f(a)))).

@@ -59,3 +59,4 @@ t((char_type(a, to_lower(A)), char_type('A', to_lower(B)), char_type(a, to_upper
 t((char_type(X, digit(5)))).
 t((gensym(node, A), gensym(node, B), reset_gensym(node), gensym(node, C))).
 t((char_type(A, to_lower('A')), char_type(B, to_upper(a)), fail ; char_type(b, to_lower(b)))).
+t((string_to_list("ab", L))).
