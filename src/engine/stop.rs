@@ -34,8 +34,7 @@ pub(crate) enum Limit {
 #[derive(Debug)]
 pub(crate) struct Exceeded {
     pub(crate) limit: Limit,
-    /// The user's predicate that was running, as `move/2`.
-    pub(crate) predicate: Option<String>,
+    /// It names the user's predicate that was running.
     pub(crate) diagnostic: Diagnostic,
 }
 

@@ -105,10 +105,9 @@ impl<'a> EngineSpace<'a> {
             BadMove::Stop(stop) => return self.raised(stop, Some(moves), state),
             BadMove::Endless(limit, count) => {
                 let predicate = moves.as_callable().map(|(name, arguments)| format!("{name:?}/{}", arguments.len()));
-                let message =
-                    format!("{} gave {count} answers for {from}, with no end", predicate.clone().unwrap_or_default());
+                let message = format!("{} gave {count} answers for {from}, with no end", predicate.unwrap_or_default());
                 let diagnostic = self.about(&moves, message);
-                return self.raised(Stop::Limit(Box::new(Exceeded { limit, predicate, diagnostic })), None, state);
+                return self.raised(Stop::Limit(Box::new(Exceeded { limit, diagnostic })), None, state);
             }
             BadMove::Open(next) => (
                 format!("a move from {from} leads to {}, which holds a variable", self.task.abridge(&next)),

@@ -49,5 +49,5 @@ impl Job for Explore<'_> {
 
 fn out_of_memory() -> Fault {
     let diagnostic = Diagnostic::error("the states need more memory than is free or allowed");
-    Stop::Limit(Box::new(Exceeded { limit: Limit::Memory, predicate: None, diagnostic })).into()
+    Stop::Limit(Box::new(Exceeded { limit: Limit::Memory, diagnostic })).into()
 }

@@ -30,7 +30,7 @@ pub(crate) struct Raised {
 impl Fault {
     /// A limit that was met outside the engine's own calls.
     pub(super) fn exceeded(limit: engine::Limit, diagnostic: Diagnostic) -> Self {
-        Stop::Limit(Box::new(engine::Exceeded { limit, predicate: None, diagnostic })).into()
+        Stop::Limit(Box::new(engine::Exceeded { limit, diagnostic })).into()
     }
 
     /// The limit that was met, where this is no error of the rules.

@@ -127,7 +127,7 @@ impl Program {
 
     /// The memory of the predicates without their clauses. A goal makes one by merely calling a new name.
     pub(super) fn bytes(&self) -> usize {
-        self.predicates.capacity() * (size_of::<Predicate>() + 64)
+        self.predicates.len() * (size_of::<Predicate>() + 128)
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = PredicateId> + use<> {

@@ -162,11 +162,10 @@ impl Machine {
         let mut diagnostic = Self::diagnostic(text, origin);
         let is_deep = self.frame + self.choices.len() > 100_000;
         if limit != Limit::Time && is_deep {
-            diagnostic.hint = Some(
-                "the recursion is very deep: does a rule call itself first, or go round a cycle?".to_owned(),
-            );
+            diagnostic.hint =
+                Some("the recursion is very deep: does a rule call itself first, or go round a cycle?".to_owned());
         }
-        Stop::Limit(Box::new(Exceeded { limit, predicate, diagnostic }))
+        Stop::Limit(Box::new(Exceeded { limit, diagnostic }))
     }
 
     pub(super) fn report_effect(&self, origin: &Origin) -> Stop {

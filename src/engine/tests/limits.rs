@@ -16,9 +16,10 @@ fn megabytes(count: usize) -> Limits {
     Limits { memory: count << 20, ..Limits::default() }
 }
 
-fn exceeded(machine: &mut Machine, goal: &str) -> (Limit, Option<String>) {
+/// The limit that a goal meets, and whether `p/0` is blamed.
+fn exceeded(machine: &mut Machine, goal: &str) -> (Limit, bool) {
     match answers(machine, goal) {
-        Err(Stop::Limit(exceeded)) => (exceeded.limit, exceeded.predicate),
+        Err(Stop::Limit(exceeded)) => (exceeded.limit, exceeded.diagnostic.message.ends_with(" in p/0")),
         other => panic!("{goal} gave {other:?}"),
     }
 }
@@ -82,7 +83,7 @@ fn endless_goals_stop_and_name_their_predicate() {
     ];
     for body in bodies {
         let mut machine = limited(&format!("p :- {body}."), Limits { inferences: Some(50_000), ..Limits::default() });
-        assert_eq!(exceeded(&mut machine, "p"), (Limit::Inferences, Some("p/0".into())), "{body}");
+        assert_eq!(exceeded(&mut machine, "p"), (Limit::Inferences, true), "{body}");
         machine.set_limits(Limits { deadline: Some(Instant::now()), ..Limits::default() });
         assert_eq!(exceeded(&mut machine, "p").0, Limit::Time, "{body}");
         machine.set_limits(Limits { interrupt: Some(Arc::new(AtomicBool::new(true))), ..Limits::default() });
