@@ -28,7 +28,7 @@ impl Machine {
     /// Unwinds to the `catch/3` that takes a signal, and returns the address to go on from.
     #[cold]
     fn recover(&mut self, cause: Cause) -> Result<Address, Stop> {
-        let origin = self.origin();
+        let origin = self.origin(&cause);
         let thrown = match cause {
             Cause::Error(formal) => Ok(self.error_term(formal)),
             Cause::Throw(ball) => Ok(ball),

@@ -34,10 +34,6 @@ fn as_indicator(term: &Term) -> Option<(Atom, usize)> {
     }
 }
 
-pub(super) fn is_about_unbound(ball: &Term) -> bool {
-    matches!(parts(ball), Some(("instantiation_error", [])))
-}
-
 pub(super) fn is_about_unknown(ball: &Term) -> bool {
     matches!(parts(ball), Some(("existence_error", [kind, _])) if word(kind) == "procedure")
 }

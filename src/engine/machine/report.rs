@@ -7,6 +7,7 @@ use super::{Machine, message};
 use crate::engine::cell::{Cell, Tag};
 use crate::engine::compile::{ANSWER, Address, Instruction};
 use crate::engine::database::{Link, SourceGoal};
+use crate::engine::signal::Cause;
 use crate::engine::stop::{Effect, Exceeded, Exception, Limit, Stop};
 use crate::syntax::{self, Diagnostic, Source, WriteOptions};
 use crate::term::{Atom, Term};
@@ -35,9 +36,12 @@ pub(super) fn is_out_of_memory(ball: &Term) -> bool {
 }
 
 impl Machine {
-    pub(super) fn origin(&self) -> Origin {
+    pub(super) fn origin(&self, cause: &Cause) -> Origin {
         if let Some(goal) = self.goal_at(self.raised_at) {
-            return Origin { unbound: self.unbound_variable(&goal.goal), goal: Some(goal.clone()) };
+            // After any other signal the registers may hold cells that the heap no longer has.
+            let is_unbound = matches!(cause, Cause::Error(Term::Atom(kind)) if kind.name() == "instantiation_error");
+            let unbound = is_unbound.then(|| self.unbound_variable(&goal.goal)).flatten();
+            return Origin { unbound, goal: Some(goal.clone()) };
         }
         // The signal is from the library. A last call leaves no frame, so the nearest caller may not be the culprit.
         let caller = self.callers().take(MAX_CALLERS).find(|&site| self.goal_at(site).is_some());
@@ -74,7 +78,7 @@ impl Machine {
         let mut pending: Vec<(Term, Cell)> = match (instruction, goal.as_callable()) {
             (Instruction::Call(id) | Instruction::Execute(id), callable) => match callable {
                 // Only a built-in that was called directly still has these arguments in the registers.
-                Some((_, arguments)) if self.callee == Some(id) => {
+                Some((name, arguments)) if self.callee == Some(id) && self.program.predicate(id).name == name => {
                     arguments.iter().cloned().zip(self.registers.0).collect()
                 }
                 None if self.callee.is_none() => vec![(goal.clone(), self.registers[0])],
@@ -126,7 +130,7 @@ impl Machine {
         }
         let (mut text, hint) = message::describe(&self.program, &ball);
         if let Some(SourceGoal { clause, goal }) = &origin.goal {
-            if let Some((variable, extent)) = origin.unbound.filter(|_| message::is_about_unbound(&ball))
+            if let Some((variable, extent)) = origin.unbound
                 && let Some(name) = clause.variable_name(variable)
             {
                 text = match extent {

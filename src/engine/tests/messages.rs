@@ -23,6 +23,7 @@ fn an_error_names_its_line_goal_and_cause() {
         ("X = a, X < b", "compare other terms with =="),
         ("assertz(step(1, 1))", "declare `:- dynamic step/2.`"),
         ("_ is 2 ** 64", "integer overflow"),
+        ("findall(X, ( atom_concat(a, b, _), ( length(L, 9), append(L, L, _), fail ; X = f(X) ) ), _)", "cyclic"),
         ("throw(oops)", "t.pl:2: unhandled exception: oops"),
         ("shell(ls)", "shell/1 is not available: a program cannot start processes"),
         ("open(f, write, _)", "cannot open files"),
