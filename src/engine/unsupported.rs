@@ -9,7 +9,17 @@ pub(super) struct Omission {
     names: &'static str,
 }
 
-const OMISSIONS: [Omission; 7] = [
+const OMISSIONS: [Omission; 9] = [
+    Omission {
+        reason: "a goal cannot be bounded from outside",
+        way_round: "count the depth in an argument, bound a path with length/2, or take answers with limit/2",
+        names: "call_with_depth_limit call_with_inference_limit call_with_time_limit findnsols",
+    },
+    Omission {
+        reason: "it is not among the built-in libraries",
+        way_round: "use assocs, ordered sets or heaps",
+        names: "rbtrees rb_new rb_empty list_to_rbtree nb_set empty_nb_set ugraphs vertices_edges_to_ugraph",
+    },
     Omission {
         reason: "constraints are not supported, and its arguments could still become equal",
         way_round: "move it after the goals that bind its arguments",
