@@ -27,6 +27,10 @@ const STACK_BYTES: usize = 192 << 20;
 /// Rules that unfold well need less work than this, so past it a more modest way is tried before a longer one.
 const FIRST_BUDGET: usize = 1_500_000;
 
+/// An instruction takes Cranelift about as long as this many steps of unfolding.
+const WORK_PER_INSTRUCTION: usize = 20;
+const MOST_INSTRUCTIONS: usize = 300_000;
+
 /// A goal whose variable 0 is the state.
 pub(crate) struct Goal {
     pub(crate) term: Term,
@@ -50,6 +54,8 @@ pub(crate) struct Source<'a> {
     pub(crate) is_database_fixed: bool,
     /// Whether the search takes every move to cost 1, so that any other must bail.
     pub(crate) is_unit: bool,
+    /// Whether the search has run out of time or been interrupted.
+    pub(crate) is_cancelled: &'a (dyn Fn() -> bool + Sync),
     /// The most work to spend on one function, in steps of some 100 ns.
     pub(crate) budget: usize,
 }
@@ -83,9 +89,8 @@ pub(crate) fn compile(
 }
 
 fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Refusal> {
-    let (budget, is_database_fixed) = (source.budget.min(FIRST_BUDGET), source.is_database_fixed);
-    let exact =
-        Settings { budget, fuel: 64, keeps_places_apart: true, expects_first_answers: false, is_database_fixed };
+    let budget = source.budget.min(FIRST_BUDGET);
+    let exact = Settings { budget, fuel: 64, keeps_places_apart: true, expects_first_answers: false };
     let modest =
         Settings { fuel: 8, keeps_places_apart: false, expects_first_answers: !purpose.gives_moves(), ..exact };
     let patient = (source.budget > budget).then_some(Settings { budget: source.budget, ..exact });
@@ -109,7 +114,10 @@ fn attempt(
         return attempt(source, layout, tag, purpose, settings);
     }
     let graph = &mut derivation.graph;
-    let function =
-        records.and_then(|records| code::generate(graph, layout.shape(tag).1, layout.words(), &records, source.budget));
+    // A test or an estimate runs whole at every call, so past some size the engine, which branches, is quicker.
+    let most = if purpose.gives_moves() { MOST_INSTRUCTIONS } else { MOST_INSTRUCTIONS / 10 };
+    let most_instructions = most.min(source.budget / WORK_PER_INSTRUCTION);
+    let function = records
+        .and_then(|records| code::generate(graph, layout.shape(tag).1, layout.words(), &records, most_instructions));
     function.map_err(|obstacle| Refusal { obstacle, least_budget: graph.work })
 }

@@ -74,8 +74,7 @@ impl<'a> Derivation<'a> {
 
     pub(super) fn moves(&mut self, layout: &mut Layout) -> Result<RuleSet<Move>, Obstacle> {
         let (Goals { moves, unsafe_test, .. }, cases) = (self.source.goals, self.cases(layout));
-        let (mut unfolder, mut answers) =
-            (Unfolder::new(&mut self.graph, self.source.program, self.settings), Vec::new());
+        let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, self.source, self.settings), Vec::new());
         for (guard, state) in cases {
             answers.extend(unfolder.answers(moves, &state, guard, false)?);
         }
@@ -144,7 +143,7 @@ impl<'a> Derivation<'a> {
 
     fn first_answers(&mut self, goal: Option<&super::Goal>) -> Result<RuleSet<Symbol>, Obstacle> {
         let settings = Settings { keeps_places_apart: false, ..self.settings };
-        let mut unfolder = Unfolder::new(&mut self.graph, self.source.program, settings);
+        let mut unfolder = Unfolder::new(&mut self.graph, self.source, settings);
         let answers = goal.map(|goal| unfolder.answers(goal, &self.state, Condition::TRUE, true));
         Ok(RuleSet::sorted(answers.transpose()?.unwrap_or_default()))
     }
@@ -193,7 +192,7 @@ fn state(layout: &Layout, tag: usize, codes: &[Value], graph: &mut Graph) -> Sym
 }
 
 pub(super) const UNPACKABLE: &str =
-    "a move leads to a state that does not pack: it holds a variable or a float that varies, or is too large";
+    "a move leads to a state that is too large or holds a float; only integers and atoms are packed";
 
 impl RuleSet<Symbol> {
     fn sorted(answers: Vec<Answer>) -> Self {

@@ -21,7 +21,7 @@ pub(crate) struct EngineSpace<'a> {
     spare_steps: Vec<Step<Ground, Option<Ground>, Number>>,
     /// Set while the job may still start again.
     #[cfg(feature = "native")]
-    pub(super) trial: Option<super::native::Trial>,
+    pub(super) probation: Option<super::native::Probation>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl<'a> EngineSpace<'a> {
             goal,
             spare_steps: Vec::new(),
             #[cfg(feature = "native")]
-            trial: None,
+            probation: None,
             task,
         }
     }
@@ -209,8 +209,8 @@ impl Space for EngineSpace<'_> {
         let moved = self.all_moves(*state, steps).map_err(|bad| self.bad_move(*state, bad));
         let moved = moved.and_then(|()| self.unsafe_test.map_or(Ok(()), |test| self.drop_unsafe(test, steps, first)));
         #[cfg(feature = "native")]
-        if let Some(trial) = &mut self.trial {
-            return super::native::judge_expansion(moved, trial, self.task.machine.inferences());
+        if let Some(probation) = &mut self.probation {
+            return probation.judge(moved, &self.task.machine);
         }
         moved
     }

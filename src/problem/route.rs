@@ -24,7 +24,7 @@ impl Route {
 
     /// A path of compiled code is trusted only once the engine has made the same moves to a goal at the same cost.
     pub(super) fn confirm(task: &mut Task, draft: Draft, strategy: Strategy, tier: &TierReport) -> Result<Self, Fault> {
-        if !tier.native {
+        if !tier.is_packed {
             let actions = task.conventions.named.then(|| draft.actions.into_iter().flatten().collect());
             return Ok(Self { states: draft.states, actions, cost: draft.cost });
         }

@@ -36,6 +36,8 @@ pub(crate) trait Job {
 pub(crate) struct TierReport {
     /// Whether the moves ran as compiled code.
     pub(crate) native: bool,
+    /// Whether states were packed, so that a path must be made again in the engine.
+    pub(crate) is_packed: bool,
     /// The clause and goal that kept the rules, or only the heuristic, from being compiled.
     pub(crate) reason: Option<Diagnostic>,
     pub(crate) compile_time: Duration,

@@ -9,11 +9,15 @@ use crate::kernel::graph::{Condition, Graph};
 use crate::kernel::layout::Field;
 use crate::kernel::rules::RuleSet;
 
+/// More tests than this before one branch cost more than the branches that they save.
+const TESTS_PER_BRANCH: usize = 4;
+
 /// A rule, with the parts of its guard that are still to be tested.
 struct Pending<'a> {
     guard: Condition,
     tests: Vec<Condition>,
-    record: &'a Record,
+    /// What it writes, or the number of its bail.
+    effect: Result<&'a Record, usize>,
     /// No later rule can fire with this one.
     is_last_to_fire: bool,
 }
@@ -46,10 +50,6 @@ pub(super) fn write_body(
     builder.def_var(cursor, output);
     let writer = Writer::new(builder, graph, fields, key, estimate);
     let mut body = Body { writer, cursor, exit, misfit: rules.bails.len(), most_instructions };
-    for (number, &(guard, _)) in rules.bails.iter().enumerate() {
-        let bails = body.writer.condition(guard);
-        body.bail_if(bails, number);
-    }
     body.write_rules(pending)?;
     body.writer.builder.ins().jump(exit, &[]);
     let retained = body.writer.into_retained();
@@ -66,8 +66,11 @@ fn pending<'a>(graph: &mut Graph, rules: &'a RuleSet<Record>) -> Vec<Pending<'a>
     let (mut pending, mut later) = (Vec::new(), Condition::FALSE);
     for &(guard, ref record) in rules.rules.iter().rev() {
         let is_last_to_fire = graph.are_exclusive(later, guard);
-        pending.push(Pending { guard, tests: graph.conjuncts(guard), record, is_last_to_fire });
+        pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Ok(record), is_last_to_fire });
         later = graph.or(later, guard);
+    }
+    for (number, &(guard, _)) in rules.bails.iter().enumerate().rev() {
+        pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Err(number), is_last_to_fire: false });
     }
     pending.reverse();
     pending
@@ -88,17 +91,16 @@ impl Body<'_, '_> {
     fn write_rules(&mut self, rules: Vec<Pending<'_>>) -> Option<()> {
         let mut rules = rules.into_iter().peekable();
         while let Some(rule) = rules.next() {
-            if self.writer.builder.func.dfg.num_insts() > self.most_instructions {
-                return None;
-            }
             let Some(&opening) = rule.tests.first() else {
-                self.write_record(&rule);
+                self.write_effect(&rule);
+                (self.writer.builder.func.dfg.num_insts() <= self.most_instructions).then_some(())?;
                 continue;
             };
             let mut run = vec![rule];
             run.extend(std::iter::from_fn(|| rules.next_if(|next| next.tests.contains(&opening))));
             let mut shared = run[0].tests.clone();
             shared.retain(|test| run.iter().all(|rule| rule.tests.contains(test)));
+            shared.truncate(TESTS_PER_BRANCH);
             run.iter_mut().for_each(|rule| rule.tests.retain(|test| !shared.contains(test)));
 
             let holds = self.writer.all(&shared);
@@ -114,19 +116,26 @@ impl Body<'_, '_> {
         Some(())
     }
 
-    fn write_record(&mut self, rule: &Pending<'_>) {
-        if rule.record.fits != Condition::TRUE {
-            let fits = self.writer.condition(rule.record.fits);
+    fn write_effect(&mut self, rule: &Pending<'_>) {
+        let record = match rule.effect {
+            Ok(record) => record,
+            Err(number) => {
+                let always = self.writer.condition(Condition::TRUE);
+                return self.bail_if(always, number);
+            }
+        };
+        if record.fits != Condition::TRUE {
+            let fits = self.writer.condition(record.fits);
             let misfits = self.writer.builder.ins().bxor_imm_s(fits, 1);
             self.bail_if(misfits, self.misfit);
         }
         let cursor = self.writer.builder.use_var(self.cursor);
-        for (offset, word) in (0..).step_by(8).zip(&rule.record.words) {
+        for (offset, word) in (0..).step_by(8).zip(&record.words) {
             let word = self.writer.word(word);
             self.writer.builder.ins().store(MemFlagsData::trusted(), word, cursor, offset);
         }
         let builder = &mut *self.writer.builder;
-        let advanced = builder.ins().iadd_imm_s(cursor, 8 * rule.record.words.len() as i64);
+        let advanced = builder.ins().iadd_imm_s(cursor, 8 * record.words.len() as i64);
         builder.def_var(self.cursor, advanced);
         if rule.is_last_to_fire && rule.guard != Condition::TRUE {
             builder.ins().jump(self.exit, &[]);

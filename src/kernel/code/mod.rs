@@ -7,11 +7,8 @@ mod values;
 use super::graph::{Condition, Graph, Value};
 use super::layout::Field;
 use super::rules::{RuleSet, UNPACKABLE};
-use super::unfold::Obstacle;
+use super::unfold::{Obstacle, TOO_MANY_CASES};
 pub(crate) use executable::Function;
-
-/// An instruction takes Cranelift about as long as this many steps of unfolding.
-const WORK_PER_INSTRUCTION: usize = 20;
 
 /// A word of output: the constant, and each value shifted left into its own bits.
 #[derive(Clone, Default)]
@@ -31,15 +28,14 @@ pub(super) fn generate(
     fields: &[Field],
     key_words: usize,
     rules: &RuleSet<Record>,
-    budget: usize,
+    most_instructions: usize,
 ) -> Result<Function, Obstacle> {
     let mut obstacles: Vec<Obstacle> = rules.bails.iter().map(|(_, obstacle)| Obstacle::clone(obstacle)).collect();
     obstacles.push(Obstacle::new(UNPACKABLE));
     let most_words = rules.rules.iter().map(|(_, record)| record.words.len()).sum();
     let function = Function::build(key_words, most_words, obstacles, |builder, pointer_type| {
-        let most_instructions = budget / WORK_PER_INSTRUCTION;
         control::write_body(builder, pointer_type, graph, fields, rules, most_instructions)
-            .ok_or_else(|| "the rules unfold into too much code".to_owned())
+            .ok_or_else(|| format!("the cases make too much code; {TOO_MANY_CASES}"))
     });
     function.map_err(Obstacle::new)
 }

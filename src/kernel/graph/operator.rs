@@ -85,8 +85,8 @@ pub(in crate::kernel) enum Operator {
 }
 
 impl Operator {
-    /// No integer, and as a float -0.0, which is rare enough to leave to the engine.
-    pub(in crate::kernel) const FAILED: i64 = i64::MIN;
+    /// No integer, and as a float a NaN that no arithmetic gives.
+    pub(in crate::kernel) const FAILED: i64 = i64::MAX;
 
     /// Whether compiled code calls [`Operator::apply`] for it.
     pub(in crate::kernel) fn is_call(&self) -> bool {
@@ -148,7 +148,7 @@ impl Operator {
             }
             Self::ShiftLeft if is_shift => corners(|left, right| left << right),
             Self::ShiftRight if is_shift => corners(|left, right| left >> right),
-            Self::Compare(_) => Range::up_to(1),
+            Self::Compare(_) => Range::from(-1),
             Self::Find(dictionary) => dictionary.0.values().fold(right, |range, &word| range.join(Range::point(word))),
             Self::ShiftLeft | Self::ShiftRight | Self::Unary { .. } | Self::Binary { .. } => Range::ALL,
         }

@@ -84,7 +84,7 @@ impl Unfolder<'_> {
             return (self.graph.subtract(left.value, right.value), Condition::TRUE);
         }
         let order = self.graph.operate(Operator::Compare([left.kind, right.kind]), left.value, right.value);
-        (order, self.graph.inside(order, Range::from(-1)))
+        (order, self.graph.inside(order, Range::up_to(1)))
     }
 
     /// Traps the states of `guard` that lack `condition`, and says whether any are left.
@@ -182,7 +182,7 @@ impl Unfolder<'_> {
             let value = self.graph.operate(operator, first.value, last.value);
             let (value, gives_result) = match result {
                 Kind::Integer => self.graph.confine(value, INTEGERS),
-                Kind::Float => (value, self.graph.inside(value, Range::from(Operator::FAILED + 1))),
+                Kind::Float => (value, self.graph.inside(value, Range::up_to(Operator::FAILED - 1))),
             };
             let guard = self.graph.assume(rest, gives_result);
             if guard != Condition::FALSE {

@@ -161,12 +161,12 @@ impl Unfolder<'_> {
     }
 
     fn load(&mut self, scope: Scope, name: Atom, arity: usize) -> Option<Callee> {
-        let definition = match self.program.resolve(scope, name, arity) {
+        let definition = match self.source.program.resolve(scope, name, arity) {
             Resolved::Predicate(definition) => definition,
             Resolved::Unknown if !name.name().starts_with('$') => return Some(Callee::Refused("is not defined")),
             Resolved::Unknown | Resolved::Builtin => return self.load_prelude(name, arity),
         };
-        if definition.is_dynamic() && !self.settings.is_database_fixed {
+        if definition.is_dynamic() && !self.source.is_database_fixed {
             return Some(Callee::Refused("is dynamic, and the rules change the database as they run"));
         }
         self.graph.work += definition.clause_count() * WORK_PER_CLAUSE;

@@ -11,6 +11,8 @@ use crate::term::Atom;
 /// The goal `'$fold'(Summary, Item, Goal, Result)`, which only the kernel has.
 pub(super) const FOLD: &str = "$fold";
 
+const SUMMARIES: [&str; 5] = ["length", "sum_list", "sumlist", "max_list", "min_list"];
+
 /// An answer of the inner goal, and the condition under which there is one.
 type Item = (Condition, Symbol);
 
@@ -19,10 +21,17 @@ impl Unfolder<'_> {
     pub(super) fn fuse_findall(&mut self, call: &mut Call, work: &mut Work) {
         let Some((name, [item, goal, Symbol::Variable(list)])) = call.goal.as_callable(self.graph) else { return };
         let Some(next) = work.goals.last().map(|next| next.symbol.clone()) else { return };
-        let Some((summary, [Symbol::Variable(input), result])) = next.as_callable(self.graph) else { return };
+        let (summary, input, result) = match next.as_callable(self.graph) {
+            Some((summary, [result, Symbol::Variable(input)])) if summary.name() == "member" => {
+                (summary, input, result)
+            }
+            Some((summary, [Symbol::Variable(input), result])) if SUMMARIES.contains(&summary.name()) => {
+                (summary, input, result)
+            }
+            _ => return,
+        };
         let others = work.goals.iter().rev().skip(1).map(|goal| &goal.symbol);
         if name.name() != "findall"
-            || !matches!(summary.name(), "length" | "sum_list" | "sumlist" | "max_list" | "min_list")
             || input != list
             || others.chain([&work.answer, item, goal, result]).any(|symbol| symbol.mentions(*list))
             || [(name, 3), (summary, 2)].into_iter().any(|(name, arity)| {
@@ -82,7 +91,7 @@ impl Unfolder<'_> {
         Ok(answers)
     }
 
-    /// `findall(item, goal, List), summary(List, result)`.
+    /// `findall(item, goal, List), summary(List, result)`, or with `member(result, List)`.
     pub(super) fn fold(
         &mut self,
         call: &Call,
@@ -95,6 +104,10 @@ impl Unfolder<'_> {
         let is_count = summary.name() == "length";
         let one = self.integer(1);
         let (mut answers, items) = self.gather(call, if is_count { &one } else { item }, goal)?;
+        if summary.name() == "member" {
+            items.iter().for_each(|(is_there, item)| answers.extend(self.unify_if(call, *is_there, result, item)));
+            return Ok(answers);
+        }
         let is_plain = match result {
             Symbol::Scalar(value) => self.graph.range(*value).within(Range { low: 0, ..INTEGERS }),
             other => matches!(other, Symbol::Variable(_)),

@@ -60,8 +60,8 @@ impl Unfolder<'_> {
 
     pub(super) fn delegate(&mut self, call: &Call, name: Atom) -> Answers {
         let arity = call.goal.arguments().len();
-        if !self.settings.is_database_fixed
-            || !matches!(self.program.resolve(Scope::User, name, arity), Resolved::Builtin)
+        if !self.source.is_database_fixed
+            || !matches!(self.source.program.resolve(Scope::User, name, arity), Resolved::Builtin)
         {
             return call.bail(format!("{} cannot be compiled here", self.describe(call)));
         }
@@ -93,7 +93,7 @@ impl Unfolder<'_> {
     /// The goal as each of its answers leaves it.
     fn ask_engine(&mut self, goal: &Term, wants_all: bool) -> Result<Vec<Term>, Stop> {
         let machine = self.machine.get_or_insert_with(|| {
-            let mut machine = Machine::new(self.program);
+            let mut machine = Machine::new(self.source.program);
             machine.forbid_effects(true);
             machine.set_limits(Limits { inferences: Some(100_000), memory: 64 << 20, ..Limits::default() });
             machine

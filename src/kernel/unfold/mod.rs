@@ -20,9 +20,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Goal;
 use super::graph::{Condition, Graph};
-use crate::engine::{Machine, Program, Scope};
+use super::{Goal, Source};
+use crate::engine::{Machine, Scope};
 use crate::syntax::Place;
 use crate::term::{Atom, Term};
 pub(super) use symbol::Symbol;
@@ -69,8 +69,6 @@ pub(super) struct Settings {
     pub(super) keeps_places_apart: bool,
     /// Guesses that a goal with many answers is not asked for its second.
     pub(super) expects_first_answers: bool,
-    /// Whether dynamic predicates will stay as they are.
-    pub(super) is_database_fixed: bool,
 }
 
 /// A goal to solve, with what its caller knows and needs.
@@ -119,7 +117,8 @@ impl Call {
 
 pub(super) struct Unfolder<'a> {
     pub(super) graph: &'a mut Graph,
-    program: &'a Program,
+    source: Source<'a>,
+    next_check: usize,
     settings: Settings,
     procedures: FxHashMap<(bool, Atom, usize), clauses::Callee>,
     active: Vec<clauses::Activation>,
@@ -130,9 +129,9 @@ pub(super) struct Unfolder<'a> {
 }
 
 impl<'a> Unfolder<'a> {
-    pub(super) fn new(graph: &'a mut Graph, program: &'a Program, settings: Settings) -> Self {
+    pub(super) fn new(graph: &'a mut Graph, source: Source<'a>, settings: Settings) -> Self {
         let (procedures, active) = Default::default();
-        Self { graph, program, settings, procedures, active, depth: 0, next_variable: 0, machine: None }
+        Self { graph, source, next_check: 0, settings, procedures, active, depth: 0, next_variable: 0, machine: None }
     }
 
     /// The answers of `goal` for `state` where `guard` holds, each a tuple of its outputs.
@@ -166,12 +165,16 @@ impl<'a> Unfolder<'a> {
 
     fn charge(&mut self, work: usize, call: &Call) -> Result<(), Obstacle> {
         self.graph.work += work;
-        if self.graph.work <= self.settings.budget {
-            return Ok(());
+        if self.graph.work > self.settings.budget {
+            return Err(call.obstacle(format!("this goal has too many cases to compile; {TOO_MANY_CASES}")));
         }
-        Err(call.obstacle(
-            "this goal has too many cases to compile; test before you recurse, and use if-then-else or a cut where only one clause applies",
-        ))
+        if self.graph.work > self.next_check {
+            self.next_check = self.graph.work + CHECK_INTERVAL;
+            if (self.source.is_cancelled)() {
+                return Err(Obstacle::new("the search was stopped while they were being compiled"));
+            }
+        }
+        Ok(())
     }
 
     /// The one answer of a test.
@@ -201,6 +204,11 @@ impl<'a> Unfolder<'a> {
     }
 }
 
+/// Work between two looks at the clock.
+const CHECK_INTERVAL: usize = 50_000;
+
+pub(super) const TOO_MANY_CASES: &str = "lists whose length varies, as from sort/2, delete/3 or setof/3, multiply them, \
+                                         where select/3, msort/2 and one slot for each thing do not";
 const UNUSABLE_TERM: &str = "this goal builds a term that is cyclic or too large to compile";
 
 fn variable_count(term: &Term) -> u32 {

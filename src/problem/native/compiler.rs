@@ -1,32 +1,31 @@
 //! The compiled functions of one layout, each made once its shape has proved common.
 
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::effort::Effort;
 use super::explain;
 use super::sample::Survey;
-use crate::engine::Program;
+use crate::engine::{Limits, Program, Resolved, Scope};
 use crate::kernel::{self, Function, Goal, Goals, Layout, Obstacle, Purpose, Refusal, Source, Trailer};
 use crate::problem::conventions::{COST, ESTIMATE, NEXT};
 use crate::problem::{Task, Tier, TierReport};
+use crate::syntax::Place;
 use crate::term::Number;
 
-/// The work that one function may take: at first, once the engine has answered [`LONG_SEARCH`] calls in its place,
-/// and where the user asked for compiled code.
-pub(super) const BUDGET: usize = 1_500_000;
-pub(super) const LONG_BUDGET: usize = 15_000_000;
-pub(super) const FORCED_BUDGET: usize = 40_000_000;
-pub(super) const LONG_SEARCH: u64 = 300_000;
 /// The calls for a new shape that the engine answers before it is compiled, unless the user asked for compiled code.
 const WARM_CALLS: u64 = 12;
 /// Compiling new shapes may take this much longer than the rest of the search.
 const HEAD_START: Duration = Duration::from_millis(200);
+/// Reading back more clauses than this is too slow for the sake of a message.
+const FEW_CLAUSES: usize = 10_000;
 
 enum Slot {
     /// The calls so far.
     Cold(u64),
     Ready(Function),
-    /// The calls since it went over its budget.
-    Refused(u64),
+    /// The calls since it went over its budget, and the effort to try next.
+    Refused(u64, Option<Effort>),
 }
 
 pub(super) struct Compiler<'a> {
@@ -42,12 +41,15 @@ pub(super) struct Compiler<'a> {
     pub(super) report: &'a mut TierReport,
     program: Program,
     goals: Goals,
-    budget: usize,
+    effort: Effort,
+    limits: Limits,
     began: Instant,
     /// By tag, then by purpose.
     slots: Vec<[Slot; 5]>,
     /// The latest reason why the engine had to make a move.
     pub(super) obstacle: Option<Obstacle>,
+    /// The expansions that compiled code would not make, as against those it was not yet asked to.
+    pub(super) bails: u64,
 }
 
 impl<'a> Compiler<'a> {
@@ -57,7 +59,7 @@ impl<'a> Compiler<'a> {
         survey: &Survey,
         is_last_start: bool,
         has_effects: bool,
-        budget: usize,
+        effort: Effort,
         report: &'a mut TierReport,
     ) -> Result<Self, Refusal> {
         let too_large = || Obstacle::new("the start state does not pack into 512 bits");
@@ -79,7 +81,7 @@ impl<'a> Compiler<'a> {
             (false, true) => Purpose::Steps,
             (false, false) => Purpose::Neighbours,
         };
-        (report.native, report.reason) = (true, None);
+        (report.is_packed, report.reason) = (true, None);
         let mut compiler = Self {
             layout,
             is_last_start,
@@ -88,14 +90,16 @@ impl<'a> Compiler<'a> {
             report,
             program: task.machine.program().clone(),
             goals,
-            budget,
+            effort,
+            limits: task.machine.limits().clone(),
+            bails: 0,
             began: Instant::now(),
             is_forced,
             slots: Vec::new(),
             obstacle: None,
         };
         let tag = compiler.layout.tag(&start);
-        let function = compiler.compile(tag, purpose, budget)?;
+        let function = compiler.compile(tag, purpose, effort.budget)?;
         // A search that can still give up soon finds out whether other states fare better than the start.
         if let Err(obstacle) = function.append::<1>(&start, 0, &mut Vec::new())
             && !(obstacle.is_incidental || survey.start_raises || (compiler.can_restart && !is_forced))
@@ -133,47 +137,73 @@ impl<'a> Compiler<'a> {
     ) -> bool {
         let tag = self.layout.tag(key);
         if self.layout.foreign_number(key).is_some() {
-            self.note(purpose, Obstacle::new("the states are too large or too varied to pack"));
+            self.note(
+                purpose,
+                &Obstacle::new("the states are too large to pack, or keep bringing new atoms, floats or shapes"),
+            );
             return false;
         }
         let is_affordable = 2 * self.report.compile_time < self.began.elapsed() + HEAD_START;
-        let (warm_calls, budget) = (if self.is_forced { 0 } else { WARM_CALLS }, self.budget);
-        let due = match self.slot(tag, purpose) {
+        let warm_calls = if self.is_forced { 0 } else { WARM_CALLS };
+        // There may be thousands of shapes, so only the start's gets more than the least effort at once.
+        let effort = if tag == 0 { self.effort } else { Effort::FIRST };
+        let (due, is_refused) = match self.slot(tag, purpose) {
             Slot::Cold(calls) => {
                 *calls += 1;
-                (tag == 0 || (*calls > warm_calls && is_affordable)).then_some((budget, 0))
+                ((tag == 0 || (*calls > warm_calls && is_affordable)).then_some(effort), false)
             }
-            Slot::Refused(calls) => {
+            Slot::Refused(calls, next) => {
                 *calls += 1;
-                (*calls == LONG_SEARCH && budget < LONG_BUDGET).then_some((LONG_BUDGET, *calls))
+                (next.filter(|next| *calls >= next.calls), true)
             }
-            Slot::Ready(_) => None,
+            Slot::Ready(_) => (None, false),
         };
-        if let Some((budget, calls)) = due {
-            let function = self.compile(tag, purpose, budget).map_err(|refusal| self.note(purpose, refusal.obstacle));
-            if function.is_ok() && calls > 0 {
-                self.report.reason = None;
-            }
-            *self.slot(tag, purpose) = function.map_or(Slot::Refused(calls), Slot::Ready);
+        self.bails += u64::from(is_refused && purpose.gives_moves());
+        if let Some(effort) = due {
+            *self.slot(tag, purpose) = match self.compile(tag, purpose, effort.budget) {
+                Ok(function) => {
+                    self.report.reason.take_if(|_| is_refused);
+                    Slot::Ready(function)
+                }
+                Err(Refusal { obstacle, least_budget }) => {
+                    self.note(purpose, &obstacle);
+                    Slot::Refused(0, effort.next(least_budget))
+                }
+            };
         }
         let Some(function) = self.function(key, purpose) else { return false };
         let Err(obstacle) = function.append(key, estimate, output) else { return true };
-        if self.report.reason.is_none() || (purpose.gives_moves() && self.obstacle.is_none()) {
-            self.note(purpose, obstacle.clone());
-        }
+        self.note(purpose, &obstacle.clone());
         false
     }
 
-    fn note(&mut self, purpose: Purpose, obstacle: Obstacle) {
+    fn note(&mut self, purpose: Purpose, obstacle: &Obstacle) {
         let consequence = match purpose {
             Purpose::Estimate => "the heuristic runs in the engine",
             Purpose::GoalTest => "the goal test runs in the engine",
             _ => "some moves run in the engine",
         };
         if purpose.gives_moves() {
-            self.obstacle = Some(obstacle.clone());
+            self.bails += 1;
+            self.obstacle.get_or_insert_with(|| obstacle.clone());
         }
-        self.report.reason.get_or_insert_with(|| explain(consequence, obstacle));
+        self.report.reason.get_or_insert_with(|| explain(consequence, obstacle.clone()));
+    }
+
+    /// The first clause of the predicate that `purpose` is about, for an obstacle that has no goal of its own.
+    fn place(&self, purpose: Purpose) -> Option<Place> {
+        let goal = match purpose {
+            Purpose::Estimate => self.goals.heuristic.as_ref()?,
+            Purpose::GoalTest => self.goals.goal_test.as_ref()?,
+            _ => &self.goals.moves,
+        };
+        let (name, arguments) = goal.term.as_callable()?;
+        match self.program.resolve(Scope::User, name, arguments.len()) {
+            Resolved::Predicate(definition) if definition.clause_count() < FEW_CLAUSES => {
+                definition.clauses().first()?.place()
+            }
+            _ => None,
+        }
     }
 
     fn slot(&mut self, tag: usize, purpose: Purpose) -> &mut Slot {
@@ -185,14 +215,27 @@ impl<'a> Compiler<'a> {
 
     fn compile(&mut self, tag: usize, purpose: Purpose, budget: usize) -> Result<Function, Refusal> {
         let (began, assumptions) = (Instant::now(), self.layout.assumptions());
+        let Limits { deadline, interrupt, .. } = &self.limits;
+        let is_cancelled = || {
+            deadline.is_some_and(|deadline| Instant::now() > deadline)
+                || interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+        };
         let source = Source {
             program: &self.program,
             goals: &self.goals,
             is_database_fixed: self.can_restart,
             is_unit: self.is_unit,
+            is_cancelled: &is_cancelled,
             budget,
         };
-        let function = kernel::compile(source, &mut self.layout, tag, purpose);
+        let mut function = kernel::compile(source, &mut self.layout, tag, purpose);
+        if let Err(Refusal { obstacle, least_budget }) = &mut function {
+            obstacle.place = obstacle.place.take().or_else(|| self.place(purpose));
+            // What was cut short is no fault of the rules, and the search is about to stop at its limit.
+            if is_cancelled() {
+                (obstacle.is_incidental, *least_budget) = (true, usize::MAX);
+            }
+        }
         if self.layout.assumptions() != assumptions {
             self.slots.clear();
         }

@@ -3,22 +3,23 @@
 //! Until the last start the engine forbids effects, so starting again repeats nothing that the rules do.
 
 mod compiler;
+mod effort;
 mod sample;
 mod space;
 #[cfg(test)]
 mod tests;
 
 use super::{EngineSpace, Fault, Job, Task, Tier, TierReport, tier};
-use crate::engine::Stop;
+use crate::engine::{Machine, Stop};
 use crate::kernel::{Obstacle, Refusal};
 use crate::syntax::Diagnostic;
 use crate::term::Term;
-use compiler::{BUDGET, Compiler, FORCED_BUDGET, LONG_BUDGET, LONG_SEARCH};
+use compiler::Compiler;
+use effort::Effort;
 use sample::Survey;
 use space::NativeSpace;
 
-/// A search that ends within this many expansions takes about as long as compiling would.
-const TRIAL_EXPANSIONS: u64 = 2000;
+/// A trial in the engine is cut short where its expansions take more inferences than this.
 const INFERENCES_PER_EXPANSION: u64 = 250;
 /// After this many wider layouts, states that do not fit are left to the engine.
 const MOST_WIDENINGS: u32 = 6;
@@ -46,7 +47,11 @@ pub(super) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, Ti
     let output = match attempt {
         Err(Fault::Restart(Restart::Engine(obstacle))) => {
             task.machine.forget_ground();
-            (report.native, report.reason) = (false, Some(explain(NOT_COMPILED, obstacle)));
+            report = TierReport {
+                reason: Some(explain(NOT_COMPILED, obstacle)),
+                compile_time: report.compile_time,
+                ..TierReport::default()
+            };
             tier::run_in_engine(EngineSpace::new(task), job)
         }
         output => output,
@@ -55,12 +60,11 @@ pub(super) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, Ti
 }
 
 fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -> Result<J::Output, Fault> {
-    let mut attempt = match task.tier {
-        Tier::Native => Err(Fault::Restart(Restart::Compile)),
-        _ => tier::run_in_engine(engine(task, Some(TRIAL_EXPANSIONS)), job),
+    let (mut effort, mut attempt) = match task.tier {
+        Tier::Native => (Effort::FORCED, Err(Fault::Restart(Restart::Compile))),
+        _ => (Effort::FIRST, tier::run_in_engine(engine(task, Trial::Until(Effort::FIRST)), job)),
     };
     let (mut survey, mut widenings, mut has_effects) = (None, 0, false);
-    let mut budget = if task.tier == Tier::Native { FORCED_BUDGET } else { BUDGET };
     loop {
         let restart = match attempt {
             Err(Fault::Restart(restart @ (Restart::Compile | Restart::Widen(_) | Restart::CountCosts))) => restart,
@@ -80,20 +84,19 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
         }
         task.machine.forget_ground();
         let is_last_start = has_effects || widenings >= MOST_WIDENINGS || survey.has_outliers;
-        let mut compiler = match Compiler::new(task, survey, is_last_start, has_effects, budget, report) {
+        let mut compiler = match Compiler::new(task, survey, is_last_start, has_effects, effort, report) {
             Ok(compiler) => compiler,
             // More time for compiling pays only if the search turns out to be long.
-            Err(Refusal { obstacle, least_budget })
-                if budget == BUDGET && least_budget < LONG_BUDGET && !has_effects =>
-            {
-                (budget, report.native, report.reason) = (LONG_BUDGET, false, Some(explain(NOT_COMPILED, obstacle)));
-                attempt = tier::run_in_engine(engine(task, Some(LONG_SEARCH)), job);
+            Err(Refusal { obstacle, least_budget }) if !has_effects && let Some(next) = effort.next(least_budget) => {
+                (effort, report.is_packed, report.reason) = (next, false, Some(explain(NOT_COMPILED, obstacle)));
+                report.native = false;
+                attempt = tier::run_in_engine(engine(task, Trial::Until(effort)), job);
                 continue;
             }
             Err(refusal) => return Err(refuse(task, refusal.obstacle)),
         };
         task.machine.forbid_effects(!has_effects);
-        let engine = engine(task, (!has_effects).then_some(u64::MAX));
+        let engine = if has_effects { EngineSpace::new(task) } else { engine(task, Trial::Endless) };
         attempt = match compiler.layout.words() {
             1 => NativeSpace::<1>::run(engine, &mut compiler, job),
             2 => NativeSpace::<2>::run(engine, &mut compiler, job),
@@ -103,39 +106,57 @@ fn run_compiled<J: Job>(task: &mut Task, job: &mut J, report: &mut TierReport) -
     }
 }
 
-/// What the engine may still do before the job starts again as compiled code.
-pub(super) struct Trial {
-    expansions: u64,
-    last_inference: u64,
+/// What the engine may do while the job can still start again.
+#[derive(Clone, Copy)]
+enum Trial {
+    Until(Effort),
+    Endless,
 }
 
-/// The engine, on a trial of so many `expansions`, or of fewer where each is a lot of work.
-fn engine(task: &mut Task, expansions: Option<u64>) -> EngineSpace<'_> {
-    let so_far = task.machine.inferences();
+/// The engine's progress through a [`Trial`].
+pub(super) struct Probation {
+    trial: Trial,
+    expansions: u64,
+    first_inference: u64,
+}
+
+fn engine(task: &mut Task, trial: Trial) -> EngineSpace<'_> {
+    let probation = Probation { trial, expansions: 0, first_inference: task.machine.inferences() };
     let mut engine = EngineSpace::new(task);
-    engine.trial = expansions.map(|expansions| Trial {
-        expansions,
-        last_inference: expansions.saturating_mul(INFERENCES_PER_EXPANSION).saturating_add(so_far),
-    });
+    engine.probation = Some(probation);
     engine
 }
 
-/// Turns an expansion in the engine into a restart, if the moves have an effect or the trial is over.
-pub(super) fn judge_expansion(moved: Result<(), Fault>, trial: &mut Trial, inferences: u64) -> Result<(), Fault> {
-    trial.expansions = trial.expansions.saturating_sub(1);
-    match &moved {
-        Err(Fault::Engine(raised)) if let Stop::Effect(effect) = &raised.stop => {
-            let obstacle = Obstacle::effect(effect.diagnostic.place.clone(), &effect.goal);
-            Err(Fault::Restart(Restart::Engine(obstacle)))
+impl Probation {
+    /// Turns an expansion in the engine into a restart, if the moves have an effect or the trial is over.
+    pub(super) fn judge(&mut self, moved: Result<(), Fault>, machine: &Machine) -> Result<(), Fault> {
+        if let Err(Fault::Engine(raised)) = &moved
+            && let Stop::Effect(effect) = &raised.stop
+        {
+            return Err(Fault::Restart(Restart::Engine(Obstacle::effect(
+                effect.diagnostic.place.clone(),
+                &effect.goal,
+            ))));
         }
-        Ok(()) if trial.expansions == 0 || inferences > trial.last_inference => Err(Fault::Restart(Restart::Compile)),
-        _ => moved,
+        self.expansions += 1;
+        let done = self.expansions.max((machine.inferences() - self.first_inference) / INFERENCES_PER_EXPANSION);
+        match self.trial {
+            Trial::Until(effort) if moved.is_ok() && done >= effort.calls => {
+                self.trial = Trial::Endless;
+                if effort.fits_before(machine.limits().deadline) {
+                    Err(Fault::Restart(Restart::Compile))
+                } else {
+                    moved
+                }
+            }
+            _ => moved,
+        }
     }
 }
 
 /// What follows where the moves of the start do not compile.
 fn refuse(task: &Task, obstacle: Obstacle) -> Fault {
-    if task.tier != Tier::Native {
+    if task.tier != Tier::Native || obstacle.is_incidental {
         return Fault::Restart(Restart::Engine(obstacle));
     }
     let reason = explain("the moves cannot be compiled", obstacle);

@@ -13,6 +13,8 @@ use crate::term::{Number, Term};
 
 /// Once the engine has made this many expansions and most of all, packing for it only slows it down.
 const ENGINE_EXPANSIONS: u64 = 10_000;
+/// The same, for the expansions that compiled code was asked for.
+const BAILS: u64 = 500;
 /// The engine shares the parts of states and packing copies them, which past these counts is most of the work.
 const COPIED_TERMS: u64 = 1_000_000;
 const COPIED_PER_EXPANSION: u64 = 500;
@@ -63,7 +65,9 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
             space.goal = space.state(&state).map_or(Goal::None, Goal::Key);
         }
         let start = space.state(&start)?;
-        job.run(&mut space, start)
+        let output = job.run(&mut space, start);
+        space.compiler.report.native = space.engine_expansions < space.expansions.max(1);
+        output
     }
 
     /// Runs compiled code into `self.output`, and says whether it could.
@@ -79,10 +83,15 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
     #[cold]
     fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Fault> {
         self.engine_expansions += 1;
-        let is_mostly_engine = self.engine_expansions > ENGINE_EXPANSIONS.max(self.expansions / 2);
+        let is_mostly_engine = self.compiler.bails > BAILS.max(self.expansions / 2)
+            || self.engine_expansions > ENGINE_EXPANSIONS.max(self.expansions / 2);
         let is_mostly_copying = self.copied > COPIED_TERMS + COPIED_PER_EXPANSION * self.expansions;
         if self.compiler.can_restart && (is_mostly_copying || (is_mostly_engine && !self.compiler.is_forced)) {
-            let too_varied = || Obstacle::new("the states take too many shapes");
+            let too_varied = || {
+                Obstacle::new(
+                    "the states take too many shapes; a list of fixed length, with a slot for each thing, has one",
+                )
+            };
             return Err(Fault::Restart(Restart::Engine(self.compiler.obstacle.take().unwrap_or_else(too_varied))));
         }
         let (state, mut steps) = (self.ground(key), Vec::new());

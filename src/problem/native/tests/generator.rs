@@ -301,8 +301,12 @@ impl Generator {
         let (index, item, each, spare) = (self.index(scope), self.scalar(scope), self.variable(), self.variable());
         let literal = format!("[{item}, {}, 0]", self.scalar(scope));
         let (list, other) = (self.choose(&scope.lists, &literal), self.choose(&scope.lists, "[0, 1, 2]"));
-        let (bound, goal) = match self.random.usize(..24) {
+        let (bound, goal) = match self.random.usize(..25) {
             0 => (&mut scope.scalars, format!("member({new}, {list})")),
+            23 => (
+                &mut scope.scalars,
+                format!("findall({each}, (member({each}, {list}), {each} @> {item}), {spare}), member({new}, {spare})"),
+            ),
             1 => (&mut scope.scalars, format!("nth1({index}, {list}, {new})")),
             2 => (&mut scope.scalars, format!("link({item}, {new}, _)")),
             3 => (&mut scope.scalars, format!("foldl(larger, {list}, {item}, {new})")),
