@@ -25,7 +25,7 @@ use unfold::Settings;
 const STACK_BYTES: usize = 192 << 20;
 
 /// Rules that unfold well need less work than this, so past it a more modest way is tried before a longer one.
-const FIRST_BUDGET: usize = 1_500_000;
+const FIRST_BUDGET: usize = 1_000_000;
 
 /// An instruction takes Cranelift about as long as this many steps of unfolding.
 const WORK_PER_INSTRUCTION: usize = 20;
@@ -90,12 +90,19 @@ pub(crate) fn compile(
 
 fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Refusal> {
     let budget = source.budget.min(FIRST_BUDGET);
-    let exact = Settings { budget, fuel: 64, keeps_places_apart: true, expects_first_answers: false };
-    let modest =
-        Settings { fuel: 8, keeps_places_apart: false, expects_first_answers: !purpose.gives_moves(), ..exact };
-    let patient = (source.budget > budget).then_some(Settings { budget: source.budget, ..exact });
+    let exact =
+        Settings { budget, fuel: 64, keeps_places_apart: true, trusts_samples: false, expects_first_answers: false };
+    let is_moves = purpose.gives_moves();
+    let modest = Settings {
+        fuel: 8,
+        keeps_places_apart: false,
+        trusts_samples: is_moves,
+        expects_first_answers: !is_moves,
+        ..exact
+    };
+    let patient = [Settings { budget: source.budget / 2, ..modest }, Settings { budget: source.budget / 2, ..exact }];
     let mut result = attempt(source, layout, tag, purpose, exact);
-    for settings in [modest].into_iter().chain(patient) {
+    for settings in [modest].into_iter().chain(patient.into_iter().filter(|patient| patient.budget > budget)) {
         result = result.or_else(|refusal| attempt(source, layout, tag, purpose, settings).map_err(|_| refusal));
     }
     result

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, Value};
+use super::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, Value, Witnesses};
 use super::layout::Layout;
 use super::unfold::{Answer, Obstacle, Settings, Symbol, Unfolder};
 use super::{Goals, Source};
@@ -75,6 +75,8 @@ impl<'a> Derivation<'a> {
     pub(super) fn moves(&mut self, layout: &mut Layout) -> Result<RuleSet<Move>, Obstacle> {
         let (Goals { moves, unsafe_test, .. }, cases) = (self.source.goals, self.cases(layout));
         let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, self.source, self.settings), Vec::new());
+        let samples = layout.samples(self.tag).filter(|_| self.settings.trusts_samples);
+        unfolder.witnesses = samples.map(|samples| Witnesses::new(&self.fields, &samples));
         for (guard, state) in cases {
             answers.extend(unfolder.answers(moves, &state, guard, false)?);
         }

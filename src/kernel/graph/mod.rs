@@ -10,6 +10,7 @@ mod reasoning;
 mod rewrite;
 mod sum;
 mod table;
+mod witness;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub(super) use condition::{Condition, Test};
 pub(super) use operator::{Kind, Operator};
 pub(super) use rewrite::Substitution;
 pub(super) use sum::Sum;
+pub(super) use witness::Witnesses;
 
 /// The integers that a word may hold. The headroom keeps sums and differences from overflowing.
 pub(super) const INTEGERS: Range = Range { low: -(1 << 61), high: 1 << 61 };

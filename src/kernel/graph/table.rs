@@ -182,6 +182,6 @@ impl Graph {
 }
 
 /// Outside the table any entry will do, as it does in compiled code.
-fn entry(table: &[i64], first: i64, word: i64) -> i64 {
+pub(super) fn entry(table: &[i64], first: i64, word: i64) -> i64 {
     table.get(word.wrapping_sub(first) as usize).copied().unwrap_or(table[0])
 }

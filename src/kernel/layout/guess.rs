@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Classes, Domain, LARGEST_STATE, Layout, WIDEST, are_distinct, place_fields};
 use crate::kernel::graph::{INTEGERS, Range, atom_word};
@@ -16,6 +16,9 @@ const TAG_BITS: [u32; 3] = [16, 12, 8];
 const SHORT_RUN: u128 = 64;
 /// With more atoms than this, and still finding new ones, a slot is taken to hold any atom.
 const FEW_ATOMS: usize = 32;
+
+/// The samples that a layout keeps.
+const KEPT_SAMPLES: usize = 512;
 
 /// States that a search can meet, in the order they were found.
 #[derive(Default)]
@@ -105,9 +108,10 @@ impl Samples {
         // A unit is what gets a domain: a class where shapes vary, and otherwise each slot.
         let units = if is_open { slot_classes.clone() } else { vec![(0..slot_classes.first()?.len()).collect()] };
         let unit_count = if is_open { classes.0.len() } else { units[0].len() };
-        let (unit_domains, _) = self.observe(&units, unit_count, &[]);
+        let constant = if is_open || self.misses > 1 { Vec::new() } else { self.constant(&slot_classes[0]) };
+        let (unit_domains, _) = self.observe(&units, unit_count, &constant);
         let distinct = if is_open { Vec::new() } else { self.distinct(&unit_domains, &slot_classes[0], &classes) };
-        let (unit_domains, seen) = self.observe(&units, unit_count, &distinct);
+        let (unit_domains, seen) = self.observe(&units, unit_count, &[constant, distinct.clone()].concat());
         let slots: Vec<Vec<usize>> =
             units.iter().map(|units| units.iter().filter_map(|&unit| unit_domains[unit]).collect()).collect();
 
@@ -132,6 +136,7 @@ impl Samples {
             domains,
             classes,
             class_domains: unit_domains,
+            samples: self.spread(),
             shapes,
             tag_bits,
             words: needed.min(WIDEST),
@@ -140,13 +145,13 @@ impl Samples {
         (first_words <= WIDEST).then_some(layout)
     }
 
-    /// Joins units that resemble each other, but `distinct` ones only among themselves. Gives each unit's set, and each
+    /// Joins units that resemble each other, but those of the `groups` only with their group. Gives each unit's set, and each
     /// set's words in the first half of the samples and in all.
     fn observe(
         &self,
         units: &[Vec<usize>],
         unit_count: usize,
-        distinct: &[Vec<usize>],
+        groups: &[Vec<usize>],
     ) -> (Vec<Option<usize>>, Vec<(Seen, Seen)>) {
         let (mut early, mut all) = (Vec::new(), vec![Seen::default(); unit_count]);
         for (count, (shape, words)) in (1..).zip(&self.states) {
@@ -160,7 +165,7 @@ impl Samples {
             early.into_iter().zip(all).enumerate().filter(|(_, (_, all))| *all != Seen::default())
         {
             let mut set = (vec![unit], early, all);
-            let group = |unit: usize| distinct.iter().position(|slots| slots.contains(&unit));
+            let group = |unit: usize| groups.iter().position(|slots| slots.contains(&unit));
             let joins = |other: &(Vec<usize>, Seen, Seen), seen: &Seen| {
                 group(other.0[0]) == group(unit) && (group(unit).is_some() || other.2.resembles(seen))
             };
@@ -174,6 +179,23 @@ impl Samples {
         }
         let set_of = (0..unit_count).map(|unit| sets.iter().position(|set| set.0.contains(&unit))).collect();
         (set_of, sets.into_iter().map(|(_, early, all)| (early, all)).collect())
+    }
+
+    /// A group of its own for each slot of a class that never changes, such as the names in a list of pieces.
+    fn constant(&self, slot_classes: &[usize]) -> Vec<Vec<usize>> {
+        let changes = |slot: &usize| self.states.iter().any(|(_, words)| words[*slot] != self.states[0].1[*slot]);
+        let changing: BTreeSet<usize> =
+            (0..slot_classes.len()).filter(changes).map(|slot| slot_classes[slot]).collect();
+        (0..slot_classes.len()).filter(|&slot| !changing.contains(&slot_classes[slot])).map(|slot| vec![slot]).collect()
+    }
+
+    /// Evenly spaced samples, by shape.
+    fn spread(&self) -> FxHashMap<Vec<Token>, Vec<Vec<i64>>> {
+        let mut samples = FxHashMap::<_, Vec<_>>::default();
+        for (shape, words) in self.states.iter().step_by(self.states.len().div_ceil(KEPT_SAMPLES)) {
+            samples.entry(self.shapes[*shape].clone()).or_default().push(words.clone());
+        }
+        samples
     }
 
     /// The sets of sibling slots of one domain whose words differ in every sample.

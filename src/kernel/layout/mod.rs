@@ -4,7 +4,7 @@ mod domain;
 mod guess;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::shape::{self, Token};
 use crate::term::{Atom, Term};
@@ -67,6 +67,8 @@ pub(crate) struct Layout {
     /// None where there is one shape and no room for another.
     tag_bits: u32,
     words: usize,
+    /// The words of some sample states of each shape.
+    samples: FxHashMap<Vec<Token>, Vec<Vec<i64>>>,
     /// Sets of slots that never hold the same value, as the tiles of a puzzle do not. Only for a single shape.
     pub(super) distinct: Vec<Vec<usize>>,
 }
@@ -131,6 +133,14 @@ impl Layout {
     pub(super) fn shape(&self, tag: usize) -> (&[Token], &[Field]) {
         let (shape, fields) = self.shapes.get_index(tag).expect("tags come from this layout");
         (shape, fields)
+    }
+
+    /// The codes of some states with this tag, if there were any among the samples.
+    pub(super) fn samples(&self, tag: usize) -> Option<Vec<Vec<i64>>> {
+        let (shape, fields) = self.shape(tag);
+        let codes =
+            |words: &Vec<i64>| fields.iter().zip(words).map(|(field, &word)| self.domain(field).code(word)).collect();
+        self.samples.get(shape)?.iter().map(codes).collect()
     }
 
     pub(super) fn domain(&self, field: &Field) -> &Domain {

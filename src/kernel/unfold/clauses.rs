@@ -121,7 +121,8 @@ impl Unfolder<'_> {
                 })),
             }
         }
-        let mut answers = self.run(threads, scope, call)?;
+        let answers = self.run(threads, scope, call)?;
+        let mut answers = self.drop_unseen(call, answers);
         self.active.pop();
         match &mut answers[..] {
             _ if self.is_active(name, arguments.len()) => {}

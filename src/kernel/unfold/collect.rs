@@ -58,23 +58,25 @@ impl Unfolder<'_> {
         Ok((bails, items))
     }
 
-    /// Each list that the items can make, with its guard.
-    fn lists(&mut self, call: &Call, items: Vec<Item>) -> Result<Vec<Item>, Obstacle> {
+    /// Each list that the items can make, with its guard. Those that are guessed not to occur are added to `bails`.
+    fn lists(&mut self, call: &Call, items: Vec<Item>, bails: &mut Vec<Answer>) -> Result<Vec<Item>, Obstacle> {
         let mut lists = vec![(call.guard, Symbol::NIL)];
         for (is_there, item) in items.into_iter().rev() {
             self.charge(lists.len(), call)?;
             let mut cases = Vec::new();
-            for (guard, list) in lists {
+            for (guard, list) in std::mem::take(&mut lists) {
                 let longer = Symbol::compound(Atom::CONS, vec![item.clone(), list.clone()]);
                 cases.push(Answer { guard: self.graph.deny(guard, is_there), outcome: Ok(list) });
                 cases.push(Answer { guard: self.graph.assume(guard, is_there), outcome: Ok(longer) });
             }
             cases.retain(|case| case.guard != Condition::FALSE);
-            lists = self
-                .merge_answers(cases)
-                .into_iter()
-                .filter_map(|case| Some((case.guard, case.outcome.ok()?)))
-                .collect();
+            let cases = self.merge_answers(cases);
+            for case in self.drop_unseen(call, cases) {
+                match case.outcome {
+                    Ok(list) => lists.push((case.guard, list)),
+                    Err(_) => bails.push(case),
+                }
+            }
         }
         Ok(lists)
     }
@@ -85,7 +87,7 @@ impl Unfolder<'_> {
             return call.bail("findall/3 is given a result that is no list");
         }
         let (mut answers, items) = self.gather(call, item, goal)?;
-        for (guard, found) in self.lists(call, items)? {
+        for (guard, found) in self.lists(call, items, &mut answers)? {
             answers.extend(self.unify(&Call { guard, ..call.clone() }, list, &found)?);
         }
         Ok(answers)
@@ -116,7 +118,7 @@ impl Unfolder<'_> {
             answers.extend(self.unify_if(call, exists, result, &Symbol::Scalar(total)));
             return Ok(answers);
         }
-        for (guard, list) in self.lists(call, items)? {
+        for (guard, list) in self.lists(call, items, &mut answers)? {
             let goal = Symbol::compound(summary, vec![list, result.clone()]);
             answers.extend(self.solve(&Call { guard, scope: Scope::Library, ..call.for_goal(goal) })?);
         }

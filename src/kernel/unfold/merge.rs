@@ -4,11 +4,8 @@ use std::rc::Rc;
 
 use super::symbol::Symbol;
 use super::thread::{Phase, Thread};
-use super::{Answer, Call, Unfolder};
+use super::{Answer, Unfolder};
 use crate::kernel::graph::{Condition, Value};
-
-/// Fewer answers than this do not multiply enough to be worth a guess.
-const MANY_ANSWERS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Likeness {
@@ -109,31 +106,6 @@ impl Unfolder<'_> {
 
     pub(super) fn stay_apart(&mut self, left: Condition, right: Condition) -> bool {
         self.settings.keeps_places_apart && self.graph.differ_in_place(left, right)
-    }
-
-    /// Keeps only the first of several answers that depend on the state, as if they ended in a cut. Should the caller
-    /// come back for more, it bails.
-    pub(super) fn take_first(&mut self, call: &Call, mut answers: Vec<Answer>) -> Vec<Answer> {
-        if answers.len() < MANY_ANSWERS
-            || answers.iter().any(|answer| answer.guard == call.guard || answer.outcome.is_err())
-        {
-            return answers;
-        }
-        let mut earlier = Condition::FALSE;
-        for answer in &mut answers {
-            (answer.guard, earlier) = (self.graph.deny(answer.guard, earlier), self.graph.or(earlier, answer.guard));
-        }
-        answers.retain(|answer| answer.guard != Condition::FALSE);
-        let mut answers = self.merge_answers(answers);
-        let mut guard = earlier;
-        if let [only] = &mut answers[..] {
-            only.guard = self.graph.summarise(only.guard, call.guard);
-            guard = only.guard;
-        }
-        answers.extend(
-            call.bail_if(guard, "this goal has too many answers to compile; a cut after it would keep the first"),
-        );
-        answers
     }
 
     fn fuse(&mut self, mut members: Vec<Thread>) -> Thread {

@@ -9,6 +9,7 @@ mod clauses;
 mod collect;
 mod delegate;
 mod facts;
+mod guess;
 mod merge;
 mod order;
 mod sharing;
@@ -20,7 +21,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Condition, Graph};
+use super::graph::{Condition, Graph, Witnesses};
 use super::{Goal, Source};
 use crate::engine::{Machine, Scope};
 use crate::syntax::Place;
@@ -67,6 +68,8 @@ pub(super) struct Settings {
     pub(super) fuel: usize,
     /// Keeps a branch for each place of a unique item, such as a blank, so that each move has fixed positions.
     pub(super) keeps_places_apart: bool,
+    /// Guesses that answers have only the sizes that they have in sample states.
+    pub(super) trusts_samples: bool,
     /// Guesses that a goal with many answers is not asked for its second.
     pub(super) expects_first_answers: bool,
 }
@@ -126,12 +129,25 @@ pub(super) struct Unfolder<'a> {
     depth: usize,
     next_variable: u32,
     machine: Option<Machine>,
+    /// Sample states, where sizes of answers are to be guessed from them.
+    pub(super) witnesses: Option<Witnesses>,
 }
 
 impl<'a> Unfolder<'a> {
     pub(super) fn new(graph: &'a mut Graph, source: Source<'a>, settings: Settings) -> Self {
         let (procedures, active) = Default::default();
-        Self { graph, source, next_check: 0, settings, procedures, active, depth: 0, next_variable: 0, machine: None }
+        Self {
+            graph,
+            source,
+            next_check: 0,
+            settings,
+            procedures,
+            active,
+            depth: 0,
+            next_variable: 0,
+            machine: None,
+            witnesses: None,
+        }
     }
 
     /// The answers of `goal` for `state` where `guard` holds, each a tuple of its outputs.
