@@ -20,7 +20,7 @@ use sample::Survey;
 use space::NativeSpace;
 
 /// A trial in the engine is cut short where its expansions take more inferences than this.
-const INFERENCES_PER_EXPANSION: u64 = 250;
+const INFERENCES_PER_EXPANSION: u64 = 500;
 /// After this many wider layouts, states that do not fit are left to the engine.
 const MOST_WIDENINGS: u32 = 6;
 
