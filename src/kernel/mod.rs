@@ -90,16 +90,26 @@ pub(crate) fn compile(
 
 fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Refusal> {
     let budget = source.budget.min(FIRST_BUDGET);
-    let exact =
-        Settings { budget, fuel: 64, keeps_places_apart: true, trusts_samples: false, expects_first_answers: false };
+    let exact = Settings {
+        budget,
+        fuel: 64,
+        keeps_places_apart: true,
+        summarises_tests: false,
+        trusts_samples: false,
+        expects_first_answers: false,
+    };
     let is_moves = purpose.gives_moves();
     let modest = Settings {
         fuel: 8,
         keeps_places_apart: false,
+        summarises_tests: true,
         trusts_samples: is_moves,
         expects_first_answers: !is_moves,
         ..exact
     };
+    // Generated programs are too small to need the guesses, so they ask for them.
+    #[cfg(test)]
+    let exact = if source.program.defines(crate::term::Atom::new("unfold_modestly"), 0) { modest } else { exact };
     let patient = [Settings { budget: source.budget / 2, ..modest }, Settings { budget: source.budget / 2, ..exact }];
     let mut result = attempt(source, layout, tag, purpose, exact);
     for settings in [modest].into_iter().chain(patient.into_iter().filter(|patient| patient.budget > budget)) {

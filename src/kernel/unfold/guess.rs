@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Answer, Call, Unfolder};
+use super::{Answer, Answers, Call, Unfolder};
 use crate::kernel::graph::Condition;
 
 /// Fewer answers than this do not multiply enough to be worth a guess.
@@ -32,6 +32,19 @@ impl Unfolder<'_> {
             call.bail_if(guard, "this goal has too many answers to compile; a cut after it would keep the first"),
         );
         answers
+    }
+
+    /// A test that binds nothing, as its bails and one answer. Its cases are not told apart, which for a test such as
+    /// "no two pieces overlap" is most of the work; the price is that a case after the first to succeed may bail.
+    pub(super) fn bare_test(&mut self, call: Call) -> Answers {
+        let mut answers = self.solve_body(&Call { is_first_enough: false, ..call.clone() })?;
+        let mut guard = Condition::FALSE;
+        for case in answers.extract_if(.., |answer| answer.outcome.is_ok()) {
+            let either = self.graph.or(guard, case.guard);
+            guard = self.graph.summarise(either, call.guard);
+        }
+        answers.extend((guard != Condition::FALSE).then_some(Answer { guard, outcome: Ok(call.wanted) }));
+        Ok(answers)
     }
 
     /// Bails for answers of a size that no sample state gives, such as a set that `sort/2` makes shorter. The rules

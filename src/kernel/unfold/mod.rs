@@ -68,6 +68,8 @@ pub(super) struct Settings {
     pub(super) fuel: usize,
     /// Keeps a branch for each place of a unique item, such as a blank, so that each move has fixed positions.
     pub(super) keeps_places_apart: bool,
+    /// Keeps only whether a test succeeds, and not by which of its cases.
+    pub(super) summarises_tests: bool,
     /// Guesses that answers have only the sizes that they have in sample states.
     pub(super) trusts_samples: bool,
     /// Guesses that a goal with many answers is not asked for its second.

@@ -232,7 +232,10 @@ impl Unfolder<'_> {
         let mut wanted = test.variables();
         wanted.retain(|&variable| !always_fails && success.mentions(variable));
         let template = Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect());
-        let answers = self.solve_body(&Call { wanted: template, is_first_enough, ..call.for_goal(test.clone()) })?;
+        let inner = Call { wanted: template, is_first_enough, ..call.for_goal(test.clone()) };
+        let is_bare = is_first_enough && wanted.is_empty();
+        let answers =
+            if is_bare && self.settings.summarises_tests { self.bare_test(inner)? } else { self.solve_body(&inner)? };
         let guards: Vec<Condition> =
             answers.iter().filter(|answer| answer.outcome.is_ok()).map(|answer| answer.guard).collect();
         let succeeds = self.graph.any(&guards);

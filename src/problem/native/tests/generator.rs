@@ -90,7 +90,7 @@ impl Generator {
             writeln!(text, "link({}, {}, {weight}).", generator.scalar_constant(), generator.scalar_constant())
                 .unwrap();
         }
-        text + HELPERS
+        text + if generator.chance(3) { "unfold_modestly.\n" } else { "" } + HELPERS
     }
 
     fn chance(&mut self, one_in: usize) -> bool {
