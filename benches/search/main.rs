@@ -14,7 +14,7 @@ use std::process::{Command, Stdio};
 use wait4::Wait4;
 use workloads::{Puzzle, Workload};
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 
 struct Measure {
     seconds: f64,

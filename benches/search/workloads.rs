@@ -157,8 +157,9 @@ impl Workload {
 
     pub fn swipl(&self) -> Option<Command> {
         let search = match self.puzzle {
-            Puzzle::FifteenBestFirst => return None,
-            Puzzle::FifteenDeepening => "deepen",
+            // One style stands for all, since each takes minutes.
+            Puzzle::FifteenDeepening if self.name == "ida-list" => "deepen",
+            Puzzle::FifteenBestFirst | Puzzle::FifteenDeepening => return None,
             _ => "flood",
         };
         let goal = format!(

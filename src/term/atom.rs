@@ -136,7 +136,6 @@ known_atoms! {
     MINUS "-"
     STAR "*"
     SLASH "/"
-    CARET "^"
     LESS "<"
     GREATER ">"
 }

@@ -9,4 +9,4 @@ mod tree;
 
 pub(crate) use atom::Atom;
 pub(crate) use number::Number;
-pub(crate) use tree::{Compound, Term};
+pub(crate) use tree::Term;
