@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::loaded::{Loaded, machine, print_warnings};
-use super::options::Searching;
+use super::options::{Ends, Searching};
 use super::progress::Progress;
 use super::{Exit, Failure, Output, forms, report};
 use crate::problem::check::{self, Checked, Numbering};
@@ -21,14 +21,13 @@ Examples:
   kdsearch knight8x8 check 1 --heuristic mine.pl      with each square as the goal
   kdsearch moves.pl check 0 63 --board 8x8 --first 0  for moves that wrap round the edge";
 
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
-    /// The state to start from, as a Prolog term [default: start/1]
-    from: Option<String>,
+const TO_HELP: &str = "The goal that the heuristic is judged against [default: goal/1, or else every state in turn]";
 
-    /// The goal that the heuristic is judged against [default: goal/1, or else every state in turn]
-    to: Option<String>,
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("to", |to| to.help(TO_HELP)))]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    ends: Ends,
 
     /// `zero`, the name of a predicate, or a file that defines heuristic/3 [default: the rules' own]
     #[arg(long, value_name = "zero|NAME|FILE")]
@@ -77,7 +76,8 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
 
 fn examine(loaded: &Loaded, arguments: &Arguments, warnings: &mut Vec<Diagnostic>) -> Result<(Task, Checked), Failure> {
     let (program, heuristic) = loaded.with_heuristic_quietly(arguments.heuristic.as_deref(), warnings)?;
-    let request = loaded.request(arguments.from.as_deref(), arguments.to.as_deref())?;
+    let (from, to) = arguments.ends.texts();
+    let request = loaded.request(from, to)?;
     let mut task = Task::new(machine(&program), &Request { heuristic, aim: Aim::GoalIfAny, ..request })?;
     let numbering =
         arguments.board.map(|(rows, columns)| Numbering { board: Board { rows, columns }, first: arguments.first });

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::failure::say;
 use super::loaded::Loaded;
-use super::options::{Searching, named};
+use super::options::{Ends, Searching, named};
 use super::path::STRATEGIES;
 use super::progress::Progress;
 use super::{Exit, Failure, Output, report};
@@ -22,11 +22,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// The state to start from, as a Prolog term [default: start/1]
-    from: Option<String>,
-
-    /// The state to reach, which may hold variables [default: goal/1]
-    to: Option<String>,
+    #[command(flatten)]
+    ends: Ends,
 
     /// `zero`, the name of a predicate, or a file that defines heuristic/3; may be repeated [default: zero and the rules' own]
     #[arg(long, value_name = "zero|NAME|FILE")]
@@ -63,7 +60,7 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
 /// Each search has the limits to itself. Also gives the last stop.
 fn try_each(rules: &Path, arguments: &Arguments) -> Result<(Vec<Trial>, Option<Failure>), Failure> {
     let loaded = Loaded::open(rules, &arguments.searching)?;
-    let (from, to) = (arguments.from.as_deref(), arguments.to.as_deref());
+    let (from, to) = arguments.ends.texts();
     let mut choices: Vec<_> = arguments.heuristic.iter().map(|choice| Some(choice.as_str())).collect();
     if choices.is_empty() {
         choices = vec![Some("zero"), None];

@@ -10,6 +10,21 @@ use crate::problem::Tier;
 use crate::search::Budget;
 
 #[derive(clap::Args)]
+pub(super) struct Ends {
+    /// The state to start from, as a Prolog term [default: start/1]
+    pub(super) from: Option<String>,
+
+    /// The state to reach, which may hold variables [default: goal/1]
+    pub(super) to: Option<String>,
+}
+
+impl Ends {
+    pub(super) fn texts(&self) -> (Option<&str>, Option<&str>) {
+        (self.from.as_deref(), self.to.as_deref())
+    }
+}
+
+#[derive(clap::Args)]
 pub(super) struct Loading {
     /// Load one more file after RULES; may be repeated
     #[arg(long, value_name = "FILE")]

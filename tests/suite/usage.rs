@@ -113,3 +113,8 @@ mod streams {
         assert_eq!(scratch.read("heat.svg"), "old");
     }
 }
+
+#[test]
+fn the_help_of_check_gives_its_own_meaning_of_the_goal() {
+    kdsearch(&["check", "--help"]).exits(0).prints("[OPTIONS] [FROM] [TO]").prints("the heuristic is judged against");
+}

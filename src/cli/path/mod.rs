@@ -16,7 +16,7 @@ use std::time::Instant;
 use super::drawing::{print_route, route_title, save_route};
 use super::failure::{say, warn};
 use super::loaded::Loaded;
-use super::options::{Searching, named};
+use super::options::{Ends, Searching, named};
 use super::{Exit, Failure, Output, forms, report};
 use crate::problem::{Aim, Fault, Route, Task};
 use crate::render::words::counted;
@@ -46,11 +46,8 @@ pub(super) const STRATEGIES: &[(&str, Strategy)] = &[
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// The state to start from, as a Prolog term [default: start/1]
-    from: Option<String>,
-
-    /// The state to reach, which may hold variables [default: goal/1]
-    to: Option<String>,
+    #[command(flatten)]
+    ends: Ends,
 
     /// `zero`, the name of a predicate, or a file that defines heuristic/3 [default: the rules' own]
     #[arg(long, value_name = "zero|NAME|FILE")]
@@ -124,7 +121,7 @@ fn search(
     arguments: &Arguments,
     output: &mut Output,
 ) -> Result<(Task, Answer, Option<Graph>), Failure> {
-    let (from, to) = (arguments.from.as_deref(), arguments.to.as_deref());
+    let (from, to) = arguments.ends.texts();
     let mut task = loaded.task(from, to, arguments.heuristic.as_deref(), Aim::Goal)?;
     let mut graph = arguments.dot.is_some().then(|| Graph::new(&task.start, arguments.dot_states as usize));
     let mut watch = Watch::new(&task, arguments.trace.then_some(output as _), graph.as_mut());
