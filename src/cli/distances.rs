@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::failure::warn;
-use super::files::write_file;
+use super::files::{spare_rules, write_file};
 use super::loaded::{Loaded, machine};
 use super::options::Searching;
 use super::progress::Progress;
@@ -52,6 +52,7 @@ type Squares = FxHashMap<(u64, u64), f64>;
 
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
     let (options, began) = (&arguments.searching, Instant::now());
+    spare_rules(&arguments.svg, options.files(rules))?;
     let task = Loaded::open(rules, options)
         .and_then(|loaded| loaded.task(arguments.from.as_deref(), None, None, Aim::Everything));
     let mut task = task.map_err(|failure| report::stopped_early(failure, options.json, output))?;

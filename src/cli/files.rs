@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Failure;
 use crate::problem::{Fault, cause, folder_of};
@@ -30,6 +30,22 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
 /// Says why a file cannot be read and, where it is missing, which one may have been meant.
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Failure {
     Fault::from(crate::problem::unreadable(path, error)).into()
+}
+
+/// Refuses to draw over a file of rules, which is the name that a shell completes `--svg maze` to.
+pub(super) fn spare_rules<'a>(
+    pictures: impl IntoIterator<Item = &'a PathBuf>,
+    rules: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    let identity = |path: &Path| fs::canonicalize(path).ok().filter(|path| path.is_file());
+    let rules: Vec<_> = rules.into_iter().filter_map(identity).collect();
+    match pictures.into_iter().find(|picture| identity(picture).is_some_and(|file| rules.contains(&file))) {
+        Some(picture) => {
+            Err(Failure::bad_input(format!("the picture would replace the rules in {}", picture.display()))
+                .hint("give the picture a name of its own"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Writes a file through a temporary one beside it, so that a failure leaves the old file whole.

@@ -1,6 +1,6 @@
 //! The options that the commands on rules share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -86,6 +86,13 @@ pub(super) struct Searching {
 
     #[command(flatten)]
     pub(super) limiting: Limiting,
+}
+
+impl Searching {
+    /// RULES and the files of `--with`.
+    pub(super) fn files<'a>(&'a self, rules: &'a Path) -> impl Iterator<Item = &'a Path> {
+        std::iter::once(rules).chain(self.loading.with.iter().map(PathBuf::as_path))
+    }
 }
 
 /// Parses one of the library's enums, which know nothing of clap.

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::drawing::{print_route, save_route};
 use super::failure::warn;
+use super::files::spare_rules;
 use super::loaded::Loaded;
 use super::options::Searching;
 use super::progress::Progress;
@@ -45,6 +46,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
     let (options, began) = (&arguments.searching, Instant::now());
+    spare_rules(&arguments.svg, options.files(rules))?;
     let (mut task, toured) =
         search(rules, arguments).map_err(|failure| report::stopped_early(failure, options.json, output))?;
     let elapsed = began.elapsed();

@@ -118,3 +118,20 @@ mod streams {
 fn the_help_of_check_gives_its_own_meaning_of_the_goal() {
     kdsearch(&["check", "--help"]).exits(0).prints("[OPTIONS] [FROM] [TO]").prints("the heuristic is judged against");
 }
+
+#[test]
+fn a_picture_never_replaces_the_rules() {
+    let files = [("maze.pl", "move(a, b)."), ("more.pl", "start(a). goal(b)."), ("guess.pl", "heuristic(_, _, 0).")];
+    let scratch = files.iter().fold(Scratch::new(), |scratch, (name, text)| scratch.with(name, text));
+    for command in [
+        &["path", "--svg", "./maze.pl"][..],
+        &["path", "--heuristic", "guess.pl", "--dot", "guess.pl"],
+        &["tour", "--svg", "more.pl"],
+        &["distances", "--svg", "maze.pl"],
+    ] {
+        scratch.run(&[&["maze.pl"], command, &["--with", "more.pl"]].concat()).exits(2).complains("would replace");
+    }
+    for (name, text) in files {
+        assert_eq!(scratch.read(name), text);
+    }
+}

@@ -15,6 +15,7 @@ use std::time::Instant;
 
 use super::drawing::{print_route, route_title, save_route};
 use super::failure::{say, warn};
+use super::files::spare_rules;
 use super::loaded::Loaded;
 use super::options::{Ends, Searching, named};
 use super::{Exit, Failure, Output, forms, report};
@@ -98,6 +99,8 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
         return Err(Failure::bad_input("--count and --all need best-first search").hint("leave out --strategy"));
     }
     let (options, early) = (&arguments.searching, report::stopped_early);
+    let heuristic_file = arguments.heuristic.as_deref().map(Path::new);
+    spare_rules(arguments.svg.iter().chain(&arguments.dot), options.files(rules).chain(heuristic_file))?;
     // Before loading takes over Ctrl-C, which would not end a wait for input.
     let queries = arguments.batch.as_deref().map(batch_file::read).transpose()?;
     let loaded = Loaded::open(rules, options).map_err(|failure| early(failure, options.json, output))?;
