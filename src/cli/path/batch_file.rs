@@ -13,8 +13,17 @@ pub(super) fn read(file: &Path) -> Result<String, Failure> {
 
 /// Each line with its number, leaving out blank lines and comments.
 pub(super) fn lines(text: &str) -> Vec<(usize, &str)> {
-    let is_query = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with(['%', '#']);
+    let is_query = |line: &str| {
+        !line.trim().is_empty() && (!line.trim_start().starts_with(['%', '#']) || starts_with_failed_cell(line))
+    };
     (1..).zip(text.lines()).filter(|(_, line)| is_query(line)).collect()
+}
+
+/// A spreadsheet's `#N/A` or `#VALUE!` is a query gone wrong: skipping it would shift the results after it.
+fn starts_with_failed_cell(line: &str) -> bool {
+    line.split_once('\t').is_some_and(|(cell, _)| {
+        cell == "#N/A" || (cell.ends_with(['!', '?']) && !cell.contains(|c: char| c.is_lowercase() || c == ' '))
+    })
 }
 
 /// FROM and TO. An empty TO, after the tab, stands for `goal/1`.
@@ -53,6 +62,12 @@ pub(super) fn fields<'a>(line: &'a str, operators: &Operators) -> Result<(&'a st
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_failed_cell_of_a_spreadsheet_is_not_a_comment() {
+        let text = "#FROM\tTO\n#VALUE!\t2\n# why?\t2\n#N/A\t2\n% 1\t2\n1\t2";
+        assert_eq!(lines(text), [(2, "#VALUE!\t2"), (4, "#N/A\t2"), (6, "1\t2")]);
+    }
 
     #[test]
     fn spaces_do_for_a_tab_only_where_they_cannot_be_misread() {
