@@ -104,9 +104,15 @@ impl<'a> EngineSpace<'a> {
         let (message, hint) = match bad {
             BadMove::Stop(stop) => return self.raised(stop, Some(moves), state),
             BadMove::Endless(limit, count) => {
-                let predicate = moves.as_callable().map(|(name, arguments)| format!("{name:?}/{}", arguments.len()));
-                let message = format!("{} gave {count} answers for {from}, with no end", predicate.unwrap_or_default());
-                let diagnostic = self.about(&moves, message);
+                let predicate = match moves.as_callable() {
+                    Some((name, arguments)) if name.name().starts_with(char::is_alphabetic) => {
+                        format!("{name:?}/{}", arguments.len())
+                    }
+                    _ => "the goal of the moves".into(),
+                };
+                let message = format!("{predicate} gave {count} answers for {from}, with no end");
+                let hint = "does a rule call itself, as `move(A, B) :- move(B, A).` does, or count with no upper end?";
+                let diagnostic = self.about(&moves, message).with_hint(hint);
                 return self.raised(Stop::Limit(Box::new(Exceeded { limit, diagnostic })), None, state);
             }
             BadMove::Open(next) => (

@@ -16,16 +16,18 @@ fn likely_file(path: &Path) -> Option<String> {
     let entries = fs::read_dir(folder_of(path)).ok()?.flatten();
     let (distance, name) = entries
         .map(|entry| entry.file_name().to_string_lossy().into_owned())
-        .map(|name| {
+        .filter_map(|name| {
             let lower = name.to_lowercase();
             let extended = lower.strip_prefix(&wanted).is_some_and(|rest| rest.starts_with('.'));
-            (if extended { 1 } else { strsim::damerau_levenshtein(&wanted, &lower) }, name)
+            let distance = strsim::damerau_levenshtein(&wanted, &lower);
+            let is_near = distance <= 2 && distance * 4 <= wanted.len();
+            (extended || is_near).then_some((if extended { 1 } else { distance }, name))
         })
         .min()?;
     let other = path.with_file_name(name);
     match distance {
         0 if other != path => Some(format!("upper and lower case differ in file names: there is {}", other.display())),
-        1 | 2 if distance * 4 <= wanted.len() => Some(format!("did you mean {}?", other.display())),
+        1.. => Some(format!("did you mean {}?", other.display())),
         _ => None,
     }
 }

@@ -144,7 +144,9 @@ impl Task {
         for end in [Some(self.start.clone()), self.conventions.goal_state.clone()].into_iter().flatten() {
             if self.square(&end)?.is_none() {
                 return Err(Diagnostic::error(format!("{} is not on the board", self.abridge(&end)))
-                    .with_hint(format!("square/3 gives it no row and column within {rows}x{columns}"))
+                    .with_hint(format!(
+                        "square/3 gives it no row and column within {rows}x{columns}, as integers counted from 0"
+                    ))
                     .into());
             }
         }
@@ -177,7 +179,15 @@ pub(crate) fn engine_limits(budget: &Budget, inferences: Option<u64>) -> Limits 
 /// Reads the argument that usage calls `name`. Variables are allowed only in a `pattern`.
 pub(crate) fn read_state(name: &str, text: &str, pattern: bool, operators: &Operators) -> Result<Term, Diagnostic> {
     let source = Source::new(name, text.trim());
-    let clause = read_term_from(source.clone(), operators)?;
+    let quoting =
+        |what, atom: &str| format!("a name with {what} needs quotes, and the shell takes one pair: \"'{atom}'\"");
+    let clause = read_term_from(source.clone(), operators).map_err(|error| {
+        let text = text.trim();
+        let is_words = text.starts_with(char::is_alphabetic)
+            && text.contains(' ')
+            && text.chars().all(|c| c.is_alphanumeric() || c == ' ');
+        if is_words { error.with_hint(quoting("a space", text)) } else { error }
+    })?;
     // A name alone would match every state, and is far more likely a name with a capital letter.
     let is_capitalised = matches!(clause.term, Term::Variable(_)) && !clause.variable_names[0].name().starts_with('_');
     match clause.variable_names.first().map(|name| name.name()) {
@@ -185,7 +195,7 @@ pub(crate) fn read_state(name: &str, text: &str, pattern: bool, operators: &Oper
             let hint = if variable.starts_with('_') {
                 "only TO may be a pattern".into()
             } else {
-                format!("a name with a capital letter needs quotes, and the shell takes one pair: \"'{variable}'\"")
+                quoting("a capital letter", variable)
             };
             Err(Diagnostic::error(format!("{name} must be a state, but `{variable}` is a variable"))
                 .at(Place::new(&source, clause.span))

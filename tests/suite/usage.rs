@@ -135,3 +135,37 @@ fn a_picture_never_replaces_the_rules() {
         assert_eq!(scratch.read(name), text);
     }
 }
+
+#[test]
+fn a_short_file_name_without_its_extension_gets_a_hint() {
+    Scratch::new()
+        .with("a1.pl", "move(a, b).")
+        .run(&["a1", "path", "a", "b"])
+        .exits(2)
+        .complains("did you mean a1.pl?");
+}
+
+#[test]
+fn a_name_with_a_space_gets_a_hint() {
+    kdsearch(&["roads", "path", "mill", "Old Gate"]).exits(2).complains(r#""'Old Gate'""#);
+}
+
+#[test]
+fn squares_counted_from_one_get_a_hint() {
+    let scratch = Scratch::new().with("row.pl", "move(1, 2). board(1, 2). square(S, 1, S).");
+    scratch.run(&["row.pl", "path", "1", "2"]).exits(2).complains("counted from 0");
+}
+
+#[test]
+fn a_move_that_mirrors_itself_gets_a_hint() {
+    let scratch = Scratch::new().with("both.pl", "move(a, b). move(A, B) :- move(B, A).");
+    scratch.run(&["both.pl", "path", "a", "c", "--max-memory", "20M"]).exits(3).complains("call itself");
+    let conjunction = ["both.pl", "path", "a", "c", "--max-memory", "20M", "--move", "move(From, To), true"];
+    scratch.run(&conjunction).exits(3).complains("the goal of the moves gave");
+}
+
+#[test]
+fn a_start_with_only_unsafe_moves_is_not_said_to_have_none() {
+    let scratch = Scratch::new().with("trap.pl", "move(a, b). unsafe(b).");
+    scratch.run(&["trap.pl", "path", "a", "b"]).exits(1).prints("no safe move");
+}

@@ -187,6 +187,9 @@ fn print_traced(task: &Task, route: &Route, output: &mut dyn Write) -> Result<()
 fn print_unreachable(task: &Task, answer: &Answer, strategy: Strategy, output: &mut Output) -> Result<(), Failure> {
     let start = task.abridge(&task.start);
     Ok(match answer.counts.states {
+        1 if task.conventions.unsafe_test.is_some() => {
+            writeln!(output, "No path: no safe move leads away from {start}.")
+        }
         1 => writeln!(output, "No path: no move leads away from {start}."),
         // It counts only the states that it remembers.
         _ if strategy == Strategy::Ida => writeln!(output, "No path: {start} cannot reach the goal."),
