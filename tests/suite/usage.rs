@@ -169,3 +169,10 @@ fn a_start_with_only_unsafe_moves_is_not_said_to_have_none() {
     let scratch = Scratch::new().with("trap.pl", "move(a, b). unsafe(b).");
     scratch.run(&["trap.pl", "path", "a", "b"]).exits(1).prints("no safe move");
 }
+
+#[test]
+fn a_graph_of_states_that_double_in_size_is_cut_short() {
+    let scratch = Scratch::new().with("double.pl", "move(A, f(A, A)).");
+    scratch.run(&["double.pl", "path", "1", "0", "--max-expanded", "80", "--dot", "graph.dot"]).exits(3);
+    assert!(scratch.read("graph.dot").contains("only the first 19 met"));
+}

@@ -13,6 +13,9 @@ use crate::render::words::{counted, grouped};
 use crate::search::{Cost, Counts};
 use crate::term::{Number, Term};
 
+/// A state that shares its parts can double in size at each move, and recording it means walking all of it.
+const LARGEST_STATE: usize = 1_000_000;
+
 pub(super) struct Graph {
     most: usize,
     states: IndexMap<Term, Visit>,
@@ -120,7 +123,7 @@ impl Watcher for Graph {
 
     fn expanding(&mut self, state: &Term, cost: Number, estimate: Number) -> Result<(), Fault> {
         self.expanded += 1;
-        self.current = self.states.get_index_of(state).filter(|_| !self.is_cut);
+        self.current = if self.is_cut { None } else { self.states.get_index_of(state) };
         if let Some(current) = self.current {
             self.states[current].order.get_or_insert(self.expanded);
             self.states[current].values.get_or_insert((cost, estimate));
@@ -130,6 +133,9 @@ impl Watcher for Graph {
 
     fn moved(&mut self, step: Move) {
         let Some(from) = self.current else { return };
+        if step.to.subterms().nth(LARGEST_STATE).is_some() {
+            return self.is_cut = true;
+        }
         let to = match self.states.get_index_of(&step.to) {
             Some(known) => known,
             None if step.queued.is_none() => return,
