@@ -65,6 +65,9 @@ pub(crate) fn print(writer: &mut dyn Write, trials: &[Trial], strategy: Strategy
         let cause = if strategy.is_shortest() { ": this heuristic overestimates, and `check` shows where" } else { "" };
         writeln!(writer, "\n* above the best cost, {}{cause}", number(best))?;
     }
+    if !strategy.is_shortest() {
+        writeln!(writer, "\nWith this strategy, the paths may not be shortest.")?;
+    }
     Ok(())
 }
 

@@ -176,3 +176,8 @@ fn a_graph_of_states_that_double_in_size_is_cut_short() {
     scratch.run(&["double.pl", "path", "1", "0", "--max-expanded", "80", "--dot", "graph.dot"]).exits(3);
     assert!(scratch.read("graph.dot").contains("only the first 19 met"));
 }
+
+#[test]
+fn a_greedy_comparison_says_that_its_paths_may_not_be_shortest() {
+    kdsearch(&["knight8x8", "compare", "1", "64", "--strategy", "greedy"]).exits(0).prints("may not be shortest");
+}
