@@ -181,3 +181,9 @@ fn a_graph_of_states_that_double_in_size_is_cut_short() {
 fn a_greedy_comparison_says_that_its_paths_may_not_be_shortest() {
     kdsearch(&["knight8x8", "compare", "1", "64", "--strategy", "greedy"]).exits(0).prints("may not be shortest");
 }
+
+#[test]
+fn a_failed_cell_in_a_batch_is_named() {
+    let scratch = Scratch::new().with("pairs.tsv", "#N/A\t2\n");
+    scratch.run(&["knight8x8", "path", "--batch", "pairs.tsv"]).exits(2).prints("a spreadsheet's error");
+}

@@ -28,6 +28,9 @@ fn starts_with_failed_cell(line: &str) -> bool {
 
 /// FROM and TO. An empty TO, after the tab, stands for `goal/1`.
 pub(super) fn fields<'a>(line: &'a str, operators: &Operators) -> Result<(&'a str, Option<&'a str>), Failure> {
+    if starts_with_failed_cell(line) {
+        return Err(Failure::bad_input("FROM is a spreadsheet's error, and not a state"));
+    }
     let read = |text| read_term(text, operators).map(|clause| clause.term);
     let fields: Vec<&str> = if line.contains('\t') {
         line.split('\t').map(str::trim).filter(|field| !field.is_empty()).collect()
