@@ -99,7 +99,7 @@ impl<'a> EngineSpace<'a> {
     #[cold]
     fn bad_move(&mut self, state: Ground, bad: BadMove) -> Fault {
         let moves = self.task.conventions.moves.clone();
-        let from = self.task.machine.to_term(state);
+        let from = self.task.machine.outline(state);
         let from = self.task.abridge(&from);
         let (message, hint) = match bad {
             BadMove::Stop(stop) => return self.raised(stop, Some(moves), state),
@@ -154,7 +154,7 @@ impl<'a> EngineSpace<'a> {
     }
 
     fn call_text(&mut self, goal: &Term, state: Ground) -> String {
-        let state = self.task.machine.to_term(state);
+        let state = self.task.machine.outline(state);
         self.task
             .abridge(&goal.replace_variables(|number| if number == STATE { state.clone() } else { Term::Variable(0) }))
     }
@@ -286,6 +286,10 @@ impl RuleSpace for EngineSpace<'_> {
 
     fn term(&mut self, state: &Ground) -> Term {
         self.task.machine.to_term(*state)
+    }
+
+    fn outline(&mut self, state: &Ground) -> Term {
+        self.task.machine.outline(*state)
     }
 
     fn ground(&mut self, state: &Ground) -> Ground {

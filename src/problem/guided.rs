@@ -99,6 +99,10 @@ impl<S: RuleSpace> RuleSpace for Guided<'_, S> {
         self.space.term(state)
     }
 
+    fn outline(&mut self, state: &S::State) -> Term {
+        self.space.outline(state)
+    }
+
     fn ground(&mut self, state: &S::State) -> Ground {
         self.space.ground(state)
     }

@@ -119,7 +119,7 @@ fn too_large(moves: usize) -> Fault {
 }
 
 pub(super) fn stop_in_terms<S: RuleSpace>(space: &mut S, stop: Stop<S::State, Number>) -> Stop<Term, Number> {
-    Stop { limit: stop.limit, lower_bound: stop.lower_bound, recent: space.term(&stop.recent) }
+    Stop { limit: stop.limit, lower_bound: stop.lower_bound, recent: space.outline(&stop.recent) }
 }
 
 fn in_terms<S: RuleSpace, T, U>(

@@ -14,6 +14,9 @@ pub(crate) trait RuleSpace: Space<Cost = Number, Error = Fault, State: Copy> {
 
     fn term(&mut self, state: &Self::State) -> Term;
 
+    /// As much of the state as a message shows. After a stop there may be no memory for the whole.
+    fn outline(&mut self, state: &Self::State) -> Term;
+
     /// The same state in the task's machine.
     fn ground(&mut self, state: &Self::State) -> Ground;
 

@@ -37,7 +37,7 @@ pub(crate) fn tour(
     let (explored, tier) = explore(task, &task.budget.clone(), Partial::Drop, watcher)?;
     let mut counts = explored.counts;
     let ending = if let Some(stop) = &explored.stop {
-        TourEnding::Stopped(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.to_term(stop.recent) })
+        TourEnding::Stopped(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.outline(stop.recent) })
     } else if let Some((row, column)) = uncovered_square(task, &explored.states)? {
         TourEnding::Uncovered(row, column)
     } else {

@@ -26,3 +26,14 @@ fn the_process_outlives_a_tight_address_space() {
         assert!((run.stdout + &run.stderr).contains("--max-memory"), "{arguments}");
     }
 }
+
+#[test]
+fn a_state_that_fills_the_memory_is_still_shown() {
+    for (next, command) in [("s(A)", "path 1 0"), ("f(A, A)", "path 1 0"), ("[x|A]", "distances 1"), ("s(A)", "tour 1")]
+    {
+        let scratch = Scratch::new().with("t.pl", format!("move(A, {next})."));
+        let script = format!("ulimit -v 200000 && exec \"$0\" t.pl {command}");
+        let run = finish(Command::new("sh").args(["-c", &script, BINARY]).current_dir(scratch.folder()), "");
+        run.exits(3).complains("--max-memory").complains("a recent state");
+    }
+}

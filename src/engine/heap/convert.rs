@@ -75,6 +75,8 @@ enum Sharing {
     /// Share subtrees as the cells do.
     Keep,
     GiveUpAfter(usize),
+    /// Write `...` for the compounds that follow so many nodes.
+    CutAfter(usize),
 }
 
 fn decode(
@@ -110,6 +112,8 @@ fn decode(
                     term
                 } else if let Some(term) = shared.get(&cell) {
                     term.clone()
+                } else if matches!(sharing, Sharing::CutAfter(limit) if nodes > limit) {
+                    Term::atom("...")
                 } else {
                     nodes += functor.arity();
                     if matches!(sharing, Sharing::GiveUpAfter(limit) if nodes > limit) {
@@ -133,6 +137,11 @@ pub(super) fn decode_finite(
     number_variable: impl FnMut(usize) -> u32,
 ) -> Term {
     decode(read, root, Sharing::Keep, number_variable).expect("only a limit makes decoding give up")
+}
+
+/// Decodes as much of a term as a message can show, which takes little memory however large the term is.
+pub(super) fn decode_outline(read: impl Fn(usize) -> Cell, root: Cell) -> Term {
+    decode(read, root, Sharing::CutAfter(10_000), numbering()).expect("a term that is cut short is never given up")
 }
 
 /// Numbers the addresses of variables from 0, in order of first appearance.

@@ -166,11 +166,15 @@ impl GroundTerms {
     }
 
     pub(crate) fn term(&self, heap: &Heap, ground: Ground) -> Term {
-        let read = |address: usize| match address.checked_sub(heap.floor) {
-            Some(offset) => self.pending[offset],
-            None => heap.cells[address],
-        };
-        convert::decode_finite(read, ground.0, convert::numbering())
+        convert::decode_finite(|address| self.read(heap, address), ground.0, convert::numbering())
+    }
+
+    pub(crate) fn outline(&self, heap: &Heap, ground: Ground) -> Term {
+        convert::decode_outline(|address| self.read(heap, address), ground.0)
+    }
+
+    fn read(&self, heap: &Heap, address: usize) -> Cell {
+        address.checked_sub(heap.floor).map_or_else(|| heap.cells[address], |offset| self.pending[offset])
     }
 
     /// The cells that [`GroundTerms::settle`] will add to the heap.

@@ -256,7 +256,7 @@ impl Machine {
             );
         }
         Diagnostic::warning(format!("{indicator} is built in and cannot be redefined, so this clause is ignored"))
-            .with_hint("give your predicate another name")
+            .with_hint("give your predicate another name or, if this is a goal, look before it for a stray full stop or a `: -`")
     }
 
     fn reject(&mut self, clause: &Clause, diagnostic: Diagnostic) -> Result<(), Stop> {

@@ -138,6 +138,11 @@ impl Machine {
         self.ground.term(&self.heap, ground)
     }
 
+    /// For a message: the term with `...` for whatever lies deep in a large one.
+    pub(crate) fn outline(&self, ground: Ground) -> Term {
+        self.ground.outline(&self.heap, ground)
+    }
+
     /// Frees every ground term, after which their handles must not be used.
     pub(crate) fn forget_ground(&mut self) {
         (self.ground, self.heap) = (GroundTerms::default(), Heap::new(0));

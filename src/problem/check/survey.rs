@@ -39,7 +39,7 @@ impl Survey {
 
     pub(super) fn stop(&self, task: &mut Task) -> Option<Stop<Term, Number>> {
         let stop = self.explored.stop.as_ref()?;
-        Some(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.to_term(stop.recent) })
+        Some(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.outline(stop.recent) })
     }
 
     /// The states whose moves are known, nearest to the start first.

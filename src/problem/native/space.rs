@@ -271,6 +271,11 @@ impl<const WORDS: usize> RuleSpace for NativeSpace<'_, '_, WORDS> {
         }
     }
 
+    fn outline(&mut self, key: &Self::State) -> Term {
+        let state = self.ground(key);
+        self.engine.outline(&state)
+    }
+
     fn ground(&mut self, key: &Self::State) -> Ground {
         match self.compiler.layout.foreign_number(key) {
             Some(number) => self.foreign[number],
