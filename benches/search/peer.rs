@@ -20,9 +20,7 @@ pub fn solve(puzzle: Puzzle) -> Option<usize> {
                 - 1
         }
         Puzzle::SmallTiles => bfs_reach(SMALL_TILES, |&tiles| slides(tiles, 5).collect::<ArrayVec<_, 4>>()).count(),
-        Puzzle::Pancakes => {
-            bfs_reach(from_fn(|size| size as u8), |&stack| flips(stack).collect::<ArrayVec<_, PANCAKES>>()).count()
-        }
+        Puzzle::Pancakes => bfs_reach(from_fn(|size| size as u8 + 1), |&stack| flips(stack)).count(),
         Puzzle::Hanoi => {
             bfs(&[0; DISCS], |&pegs| lifts(pegs).collect::<ArrayVec<_, 3>>(), |pegs| *pegs == [2; DISCS])?.len() - 1
         }
@@ -40,10 +38,10 @@ fn slides<const CELLS: usize>(tiles: [u8; CELLS], width: usize) -> impl Iterator
     })
 }
 
-fn flips(stack: [u8; PANCAKES]) -> impl Iterator<Item = [u8; PANCAKES]> {
-    (2..=PANCAKES).map(move |count| {
+fn flips(stack: [u8; PANCAKES]) -> [[u8; PANCAKES]; PANCAKES - 1] {
+    from_fn(|flip| {
         let mut next = stack;
-        next[..count].reverse();
+        next[..flip + 2].reverse();
         next
     })
 }
