@@ -34,26 +34,37 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
     let names: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with("--")).collect();
+    let solvers = build_solvers()?;
     println!("| Workload | kdsearch | SWI-Prolog | `pathfinding` | Tuned |");
     println!("|---|--:|--:|--:|--:|");
     for workload in
         workloads.iter().filter(|workload| names.is_empty() || names.iter().any(|name| *name == workload.name))
     {
-        println!("{}", row(workload, arguments.iter().any(|argument| argument == "--swipl"))?);
+        println!("{}", row(workload, &solvers, arguments.iter().any(|argument| argument == "--swipl"))?);
     }
     Ok(())
 }
 
-fn row(workload: &Workload, with_swipl: bool) -> Result<String, Box<dyn Error>> {
+/// This program again, with whole-program optimisation, which makes `pathfinding` up to twice as fast.
+fn build_solvers() -> Result<String, Box<dyn Error>> {
+    let arguments = "rustc --quiet --release --bench search --message-format json -- -C lto=fat -C codegen-units=1";
+    let mut cargo = Command::new(env!("CARGO"));
+    let output =
+        cargo.args(arguments.split(' ')).current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()).output()?;
+    let mut messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>().flatten();
+    let built = messages.find(|message| message["target"]["name"] == "search" && message["executable"].is_string());
+    Ok(built.as_ref().and_then(|message| message["executable"].as_str()).ok_or("the solvers did not build")?.into())
+}
+
+fn row(workload: &Workload, solvers: &str, with_swipl: bool) -> Result<String, Box<dyn Error>> {
     let own = |solver: &str| {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(solvers);
         command.args([solver, workload.name]);
-        Ok::<_, std::io::Error>(command)
+        command
     };
     let has_tuned = workload.puzzle != Puzzle::FifteenBestFirst;
     let swipl = workload.swipl().filter(|_| with_swipl);
-    let mut commands =
-        [Some(workload.kdsearch()), swipl, Some(own("--peer")?), has_tuned.then(|| own("--tuned")).transpose()?];
+    let mut commands = [Some(workload.kdsearch()), swipl, Some(own("--peer")), has_tuned.then(|| own("--tuned"))];
     let mut runs: [Vec<Measure>; 4] = Default::default();
     // In turns, so that a busy spell of the machine falls on all alike.
     for _ in 0..RUNS {
