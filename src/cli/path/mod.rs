@@ -70,7 +70,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     all: bool,
 
-    /// Answer each line FROM<tab>TO of a file, or of stdin for `-`
+    /// Answer each line `FROM<tab>TO` of a file, or of stdin for `-`
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "svg", "dot"])]
     batch: Option<PathBuf>,
 
