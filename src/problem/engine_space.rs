@@ -72,7 +72,24 @@ impl<'a> EngineSpace<'a> {
         self.task
     }
 
-    fn all_moves(&mut self, state: Ground, steps: &mut Vec<StepOf<Self>>) -> Result<(), BadMove> {
+    /// Appends the safe moves from `state`, up to the first that reaches `last`.
+    pub(super) fn steps_until(
+        &mut self,
+        state: Ground,
+        last: Option<Ground>,
+        steps: &mut Vec<StepOf<Self>>,
+    ) -> Result<(), Fault> {
+        let first = steps.len();
+        self.moves_until(state, last, steps).map_err(|bad| self.bad_move(state, bad))?;
+        self.unsafe_test.map_or(Ok(()), |test| self.drop_unsafe(test, steps, first))
+    }
+
+    fn moves_until(
+        &mut self,
+        state: Ground,
+        last: Option<Ground>,
+        steps: &mut Vec<StepOf<Self>>,
+    ) -> Result<(), BadMove> {
         let (named, costed, first) = (self.task.conventions.named, self.task.conventions.costed, steps.len());
         let limits = self.task.machine.limits();
         let by_memory = limits.memory / SHARE_OF_SUCCESSORS / size_of::<StepOf<Self>>();
@@ -92,6 +109,9 @@ impl<'a> EngineSpace<'a> {
                 return Err(BadMove::Endless(limit, count));
             }
             steps.push(Step { state: next, action, cost, estimate: None });
+            if Some(next) == last {
+                break;
+            }
         }
         Ok(())
     }
@@ -211,9 +231,7 @@ impl Space for EngineSpace<'_> {
     type Error = Fault;
 
     fn steps(&mut self, state: &Ground, _: Option<Number>, steps: &mut Vec<StepOf<Self>>) -> Result<(), Fault> {
-        let first = steps.len();
-        let moved = self.all_moves(*state, steps).map_err(|bad| self.bad_move(*state, bad));
-        let moved = moved.and_then(|()| self.unsafe_test.map_or(Ok(()), |test| self.drop_unsafe(test, steps, first)));
+        let moved = self.steps_until(*state, None, steps);
         #[cfg(feature = "native")]
         if let Some(probation) = &mut self.probation {
             return probation.judge(moved, &self.task.machine);

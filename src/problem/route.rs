@@ -81,7 +81,9 @@ fn retrace(space: &mut EngineSpace, states: Vec<Term>, cheapest: bool) -> Result
         let state = space.state(term)?;
         let Some(previous) = previous.replace(state) else { continue };
         steps.clear();
-        space.steps(&previous, None, &mut steps)?;
+        // Where every move costs 1, no later one is cheaper.
+        let last = (!space.task().conventions.costed).then_some(state);
+        space.steps_until(previous, last, &mut steps)?;
         let with_total = |step: &StepOf<EngineSpace>| Some((*step, total.plus(step.cost)?));
         let mut ways = steps.iter().filter(|step| step.state == state).filter_map(with_total);
         let Some((step, sum)) = (if cheapest { ways.min_by_key(|way| way.1.rank()) } else { ways.next() }) else {
