@@ -29,6 +29,9 @@ pub(super) fn size(text: &str) -> Result<usize, String> {
         .iter()
         .position(|prefix| unit.strip_prefix(prefix).is_some_and(|rest| ["", "b", "ib"].contains(&rest)));
     match (number.trim().parse::<f64>(), power) {
+        (Ok(1.0..1024.0), _) if unit.is_empty() => {
+            Err(format!("a bare number counts bytes; write {number}M for megabytes, or {number}G for gigabytes"))
+        }
         (Ok(number), Some(power)) if number > 0.0 => Ok((number * 1024_f64.powi(power as i32)) as usize),
         _ => Err("expected a size above 0, such as 500M or 2G".into()),
     }
@@ -98,6 +101,7 @@ mod tests {
     fn amounts_take_units() {
         assert_eq!(["200M", "200mb", "200 MiB", "209715200"].map(size), [const { Ok(200 << 20) }; 4]);
         assert_eq!(size("1.5G"), Ok(3 << 29));
+        assert!(size("500").unwrap_err().contains("500M"));
         assert_eq!(["1000000", "1_000_000", "1,000,000", "1e6"].map(count), [const { Ok(1_000_000) }; 4]);
         assert_eq!(["90", "90s", "1.5m", "90000ms"].map(seconds), [const { Ok(Duration::from_secs(90)) }; 4]);
         for text in ["", "-1", "nan", "lots", "1,5"] {
