@@ -105,7 +105,13 @@ fn measure(
         Ok(())
     };
     let mut progress = Progress::new();
-    let (spread, tier) = problem::distances(task, (list || board.is_some()).then_some(&mut visit), &mut progress)?;
+    let measured = problem::distances(task, (list || board.is_some()).then_some(&mut visit), &mut progress);
+    if let (Err(fault), ",") = (&measured, separator) {
+        // The list has opened an object, which a reader must still be able to parse.
+        let outcome = if fault.limit().is_some() { "stopped" } else { "error" };
+        let _ = writeln!(output, r#"],"outcome":"{outcome}"}}"#);
+    }
+    let (spread, tier) = measured?;
     task.machine.flush()?;
     if let Some(stray) = stray {
         warn(format!("some states are not on the board, such as {}", task.abridge(&stray)));

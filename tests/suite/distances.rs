@@ -42,3 +42,10 @@ fn a_stop_still_gives_the_nearest_states() {
         assert_eq!((&stopped["outcome"], stopped["distances"].as_array().unwrap().len()), (&json!("stopped"), states));
     }
 }
+
+#[test]
+fn an_error_half_way_still_closes_the_json() {
+    let scratch = Scratch::new().with("t.pl", "move(0, 1). board(1, 2). square(N, 0, Col) :- Col is N // (1 - N).");
+    let failed = scratch.run(&["t.pl", "distances", "0", "--list", "--json", "--svg", "t.svg"]).exits(2).json();
+    assert_eq!((&failed["outcome"], &failed["distances"][0]["state"]), (&json!("error"), &json!("0")));
+}
