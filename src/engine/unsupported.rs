@@ -5,11 +5,11 @@ use crate::term::Term;
 pub(super) struct Omission {
     pub(super) reason: &'static str,
     pub(super) way_round: &'static str,
-    /// Names of predicates and of libraries, separated by spaces.
+    /// Names of libraries and of predicates, with an arity where only that one is meant, separated by spaces.
     names: &'static str,
 }
 
-const OMISSIONS: [Omission; 9] = [
+const OMISSIONS: [Omission; 10] = [
     Omission {
         reason: "a goal cannot be bounded from outside",
         way_round: "count the depth in an argument, bound a path with length/2, or take answers with limit/2",
@@ -18,7 +18,12 @@ const OMISSIONS: [Omission; 9] = [
     Omission {
         reason: "it is not among the built-in libraries",
         way_round: "use assocs, ordered sets or heaps",
-        names: "rbtrees rb_new rb_empty list_to_rbtree nb_set empty_nb_set ugraphs vertices_edges_to_ugraph",
+        names: "ugraphs vertices_edges_to_ugraph hashtable ht_new trie_new",
+    },
+    Omission {
+        reason: "clauses have no references",
+        way_round: "add a clause with assertz/1, find it with clause/2, and remove it with retract/1",
+        names: "assert/2 asserta/2 assertz/2 clause/3 nth_clause instance/2",
     },
     Omission {
         reason: "constraints are not supported, and its arguments could still become equal",
@@ -39,7 +44,7 @@ const OMISSIONS: [Omission; 9] = [
     Omission {
         reason: "a program cannot open files",
         way_round: "load data as facts with consult/1, read standard input with read/1, and redirect the output",
-        names: "csv filesex pio pure_input open close see seen tell told append_file set_input set_output \
+        names: "csv filesex pio pure_input open close see tell append_file set_input set_output \
                 read_file_to_terms read_file_to_string phrase_from_file csv_read_file delete_file rename_file \
                 make_directory exists_file",
     },
@@ -62,11 +67,15 @@ const OMISSIONS: [Omission; 9] = [
 
 const OTHER_LIBRARY: Omission = Omission {
     reason: "it is not among the built-in libraries",
-    way_round: "the libraries lists, apply, pairs, ordsets, assoc, heaps, random, aggregate and yall are built in",
+    way_round: "the libraries lists, apply, pairs, ordsets, assoc, rbtrees, heaps, random, aggregate and yall are built in",
     names: "",
 };
 
-pub(super) fn predicate(name: &str) -> Option<&'static Omission> {
+pub(super) fn predicate(name: &str, arity: usize) -> Option<&'static Omission> {
+    named(name).or_else(|| named(&format!("{name}/{arity}")))
+}
+
+fn named(name: &str) -> Option<&'static Omission> {
     OMISSIONS.iter().find(|omission| omission.names.split_whitespace().any(|listed| listed == name))
 }
 
@@ -74,5 +83,5 @@ pub(super) fn predicate(name: &str) -> Option<&'static Omission> {
 pub(super) fn library(name: &Term) -> &'static Omission {
     let first_atom =
         name.subterms().find_map(|term| if let Term::Atom(name) = term { Some(name.name()) } else { None });
-    first_atom.and_then(predicate).unwrap_or(&OTHER_LIBRARY)
+    first_atom.and_then(named).unwrap_or(&OTHER_LIBRARY)
 }

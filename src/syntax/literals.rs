@@ -3,7 +3,8 @@
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, digit1, one_of, space0};
-use nom::combinator::{map_opt, opt, recognize, value};
+use nom::combinator::{map_opt, opt, recognize, value, verify};
+use nom::multi::fold_many_m_n;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
@@ -21,6 +22,9 @@ pub(super) enum Magnitude {
 
 pub(super) fn number(input: &str) -> Parsed<'_, Magnitude> {
     let (rest, whole) = digits(input, 10)?;
+    if matches!(rest.as_bytes(), [b' ', b'0'..=b'9', ..]) {
+        return round_number(input).or(Ok((rest, whole)));
+    }
     // Most numbers are plain integers, and one byte shows it.
     if !matches!(rest.as_bytes().first(), Some(b'\'' | b'.' | b'e' | b'E' | b'x' | b'o' | b'b')) {
         return Ok((rest, whole));
@@ -43,6 +47,15 @@ fn digits(input: &str, radix: u32) -> Parsed<'_, Magnitude> {
         (rest, total) = (after, append(total, next));
     }
     Ok((rest, total.map_or(Magnitude::TooLarge, Magnitude::Integer)))
+}
+
+/// `2 500 000`. Without that last group, spaces between digits are more likely missing commas.
+fn round_number(input: &str) -> Parsed<'_, Magnitude> {
+    let group = preceded(char(' '), verify(digit1, |group: &str| group.len() == 3));
+    let groups = recognize((digit1, fold_many_m_n(1, 6, group, || (), |(), _| ())));
+    verify(groups, |text: &str| text.ends_with(" 000"))
+        .map(|text: &str| text.replace(' ', "").parse().map_or(Magnitude::TooLarge, Magnitude::Integer))
+        .parse(input)
 }
 
 /// `0'a`

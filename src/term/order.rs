@@ -3,7 +3,16 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
-use super::{Number, Term};
+use super::{Atom, Number, Term};
+
+impl Atom {
+    /// By name, after `[]`.
+    #[inline]
+    pub(crate) fn standard_order(self, other: Self) -> Ordering {
+        let key = |atom: Self| (atom != Self::NIL, atom.name());
+        if self == other { Ordering::Equal } else { key(self).cmp(&key(other)) }
+    }
+}
 
 impl Number {
     /// By value; of equal values the float comes first.
@@ -30,14 +39,12 @@ impl Term {
 
     /// The order of two terms, leaving their arguments aside.
     fn compare_roots(&self, other: &Self) -> Ordering {
-        let by_name =
-            |left: super::Atom, right| if left == right { Ordering::Equal } else { left.name().cmp(right.name()) };
         match (self, other) {
             (Self::Variable(left), Self::Variable(right)) => left.cmp(right),
-            (Self::Atom(left), Self::Atom(right)) => by_name(*left, *right),
+            (Self::Atom(left), Self::Atom(right)) => left.standard_order(*right),
             (Self::Text(left), Self::Text(right)) => left.cmp(right),
             (Self::Compound(left), Self::Compound(right)) => {
-                left.arguments.len().cmp(&right.arguments.len()).then_with(|| by_name(left.name, right.name))
+                left.arguments.len().cmp(&right.arguments.len()).then_with(|| left.name.standard_order(right.name))
             }
             _ => match (self.as_number(), other.as_number()) {
                 (Some(left), Some(right)) => left.standard_order(right),

@@ -133,7 +133,7 @@ impl Heap {
             } else if left.is_compound() && right.is_compound() {
                 let (functor, other) = (left.key(&self.cells), right.key(&self.cells));
                 if functor != other {
-                    let by_name = || functor.name().name().cmp(other.name().name());
+                    let by_name = || functor.name().standard_order(other.name());
                     return functor.arity().cmp(&other.arity()).then_with(by_name);
                 }
                 if !revisits.is_repeat(left, right) {
@@ -169,6 +169,7 @@ impl Heap {
         };
         rank(left).cmp(&rank(right)).then_with(|| match self.as_number(left).zip(self.as_number(right)) {
             Some((left, right)) => left.standard_order(right),
+            None if left.is(Tag::Atom) => left.name().standard_order(right.name()),
             None if !left.is_pointer() => left.name().name().cmp(right.name().name()),
             None => left.address().cmp(&right.address()),
         })

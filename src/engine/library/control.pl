@@ -6,6 +6,10 @@ false :- fail.
 '!'.
 otherwise.
 halt :- halt(0).
+abort :- throw('$aborted').
+
+% A script's entry, for a program that takes its arguments in main/1.
+main :- ( current_predicate(main/1) -> call(main, []) ; existence_error(procedure, main/0) ).
 
 ','(First, Second) :- call((First, Second)).
 ';'(First, Second) :- call((First ; Second)).

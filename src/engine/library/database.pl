@@ -2,6 +2,7 @@
 
 dynamic(Predicates) :- declare_each_(Predicates, dynamic).
 discontiguous(Predicates) :- declare_each_(Predicates, discontiguous).
+thread_local(Predicates) :- declare_each_(Predicates, dynamic).
 multifile(Predicates) :- declare_each_(Predicates, multifile).
 
 declare_each_(Predicates, Property) :- \+ ( indicated_(Predicates, Name, Arity), \+ declare_(Name, Arity, Property) ).
@@ -11,6 +12,7 @@ indicated_(Predicates, _, _) :- var(Predicates), !, instantiation_error(Predicat
 indicated_([], _, _) :- !, fail.
 indicated_([First|Rest], Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
 indicated_((First, Rest), Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
+indicated_(Inner as _, Name, Arity) :- !, indicated_(Inner, Name, Arity).
 indicated_(_:Inner, Name, Arity) :- !, indicated_(Inner, Name, Arity).
 indicated_(Name0/Arity0, Name, Arity) :-
     !, Arity = Arity0, ( nonvar(Name0), Name0 = _:Inner -> Name = Inner ; Name = Name0 ).
@@ -37,6 +39,7 @@ predicate_property(Head, Property) :-
     ).
 
 listing :- \+ ( current_predicate(Name/Arity), \+ list_(Name, Arity) ).
+listing(Predicates) :- is_list(Predicates), !, \+ ( member(Predicate, Predicates), \+ system:listing(Predicate) ).
 listing(Predicates) :-
     \+ ( ( atom(Predicates) -> Name = Predicates ; indicated_(Predicates, Name, Arity) ),
          current_predicate(Name/Arity),
@@ -47,7 +50,12 @@ reconsult(Files) :- load_each_(Files, true).
 '[|]'(File, Files) :- load_each_([File|Files], true).
 ensure_loaded(Files) :- load_each_(Files, false).
 use_module(Files) :- load_each_(Files, false).
-use_module(Files, _) :- load_each_(Files, false).
+use_module(Files, Imports) :-
+    load_each_(Files, false), \+ ( member(Name/Arity as Alias, Imports), \+ alias_(Name, Arity, Alias) ).
+
+alias_(Name, Arity, Alias) :-
+    length(Arguments, Arity), Head =.. [Alias|Arguments], Goal =.. [Name|Arguments],
+    retractall(Head), assertz((Head :- Goal)).
 
 load_each_(Files, _) :- var(Files), !, instantiation_error(Files).
 load_each_([], _) :- !.
@@ -58,12 +66,14 @@ load_each_(File, Again) :- load_(File, Again).
 
 built_in_library_(Name) :-
     memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, debug, dif, error, format,
-                      gensym, heaps, listing, lists, occurs, ordsets, pairs, random, readutil, solution_sequences,
-                      sort, statistics, strings, system, writef, yall ]).
+                      gensym, heaps, listing, lists, main, nb_set, occurs, ordsets, pairs, random, rbtrees, readutil,
+                      solution_sequences, sort, statistics, strings, system, writef, yall ]).
 
 % All modules share one namespace, so only the operators among the exports matter.
 module(_, Exports) :- \+ ( member(op(Priority, Kind, Name), Exports), \+ op(Priority, Kind, Name) ).
 meta_predicate(_).
+public(_).
+redefine_system_predicate(_).
 encoding(_).
 
 initialization(Goal) :- ( defer_(Goal) -> true ; call(Goal) ).
@@ -81,6 +91,9 @@ current_op(Priority, Kind, Name) :- operators_(All), member(op(Priority, Kind, N
 set_prolog_flag(Flag, Value) :- must_be(nonvar, Value), set_flag_(Flag, Value).
 current_prolog_flag(Flag, Value) :- flags_(All), ( atom(Flag) -> memberchk(Flag-Value, All) ; member(Flag-Value, All) ).
 set_prolog_stack(_, _).
+unknown(Old, New) :-
+    Meanings = [trace-error, fail-fail], current_prolog_flag(unknown, Before), memberchk(Old-Before, Meanings),
+    memberchk(New-After, Meanings), set_prolog_flag(unknown, After).
 
 recorda(Key, Term) :- recorda(Key, Term, _).
 recorda(Key, Term, Reference) :- record_(Key, Term, Reference, Fact), asserta(Fact).

@@ -3,6 +3,20 @@
 current_output(current_output).
 current_input(user_input).
 
+% Only the streams that are there already can be chosen.
+see(Stream) :- standard_(Stream, [user, user_input], see/1).
+tell(Stream) :- standard_(Stream, [user, user_output], tell/1).
+set_input(Stream) :- standard_(Stream, [user, user_input], set_input/1).
+set_output(Stream) :- standard_(Stream, [user, user_output, current_output], set_output/1).
+seeing(user).
+telling(user).
+seen.
+told.
+set_stream(_, _).
+
+standard_(Stream, Names, Predicate) :-
+    ( atom(Stream), memberchk(Stream, Names) -> true ; existence_error(procedure, Predicate) ).
+
 format(Template) :- format_stream_(current_output, Template, []).
 format(Template, Arguments) :- format_stream_(current_output, Template, Arguments).
 format(Output, Template, Arguments) :-
@@ -48,6 +62,7 @@ put_char(Character) :- put_char(current_output, Character).
 put_char(Stream, Character) :-
     must_be(nonvar, Character), is_character_(code, Character, Code), format_stream_(Stream, '~c', [Code]).
 put_code(Code) :- put_char(Code).
+put_code(Stream, Code) :- put_char(Stream, Code).
 put(Character) :- ( atom(Character) -> put_char(Character) ; Code is Character, put_char(Code) ).
 
 print_message(Kind, Message) :-
@@ -62,9 +77,11 @@ print_message(Kind, Message) :-
 debug.
 debug(_).
 debug(_, _, _).
+debugging(_) :- fail.
 nodebug.
 nodebug(_).
 notrace.
+tty_clear.
 
 writef(Template) :- writef(Template, []).
 writef(Template, Arguments) :-
@@ -120,12 +137,17 @@ read_term(Stream, Term, Options) :- input_(Stream), read_term(Term, Options).
 get_char(Character) :- get_code(Code), input_character_(Code, Character).
 get_char(Stream, Character) :- input_(Stream), get_char(Character).
 peek_char(Character) :- peek_code(Code), input_character_(Code, Character).
+peek_char(Stream, Character) :- input_(Stream), peek_char(Character).
+get_code(Stream, Code) :- input_(Stream), get_code(Code).
+peek_code(Stream, Code) :- input_(Stream), peek_code(Code).
 get0(Code) :- get_code(Code).
 get_single_char(Code) :- get_code(Code).
 get(Code) :- get_code(Next), ( between(0, 32, Next) -> get(Code) ; Code = Next ).
 skip(Character) :- is_character_(code, Character, Code), repeat, get_code(Next), ( Next == Code ; Next == -1 ), !.
 at_end_of_stream :- peek_code(-1).
+at_end_of_stream(Stream) :- peek_code(Stream, -1).
 prompt(_, _).
+prompt1(_).
 
 input_character_(Code, Character) :-
     ( Code < 0 -> Character = end_of_file ; char_code(Found, Code), Character = Found ).

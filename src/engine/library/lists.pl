@@ -89,6 +89,15 @@ permutation(List, Permuted) :- same_length(List, Permuted), permutation_(List, P
 permutation_([], []).
 permutation_([First|Items], [Item|Permuted]) :- select_(Items, First, Item, Rest), permutation_(Rest, Permuted).
 
+transpose([], []).
+transpose([First|Rows], Columns) :- columns_(First, [First|Rows], Columns).
+
+columns_([], Rows, []) :- maplist(=([]), Rows).
+columns_([_|Count], Rows, [Column|Columns]) :- first_column_(Rows, Column, Rests), columns_(Count, Rests, Columns).
+
+first_column_([], [], []).
+first_column_([[Item|Rest]|Rows], [Item|Items], [Rest|Rests]) :- first_column_(Rows, Items, Rests).
+
 flatten(Nested, Flat) :- flatten_(Nested, Found, []), Flat = Found.
 
 flatten_(Nested, Flat, Tail) :-

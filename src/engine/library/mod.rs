@@ -13,20 +13,22 @@ use crate::syntax::{Operators, Reader, Source};
 use crate::term::Atom;
 
 /// Prolog over tests, unification and arithmetic, whose clauses other layers may read and unfold.
-const PLAIN: [&str; 7] = [
+const PLAIN: [&str; 8] = [
     include_str!("grammar.pl"),
     include_str!("lists.pl"),
     include_str!("apply.pl"),
     include_str!("ordsets.pl"),
     include_str!("assoc.pl"),
+    include_str!("rbtrees.pl"),
     include_str!("heaps.pl"),
     include_str!("pairs.pl"),
 ];
 
 /// Prolog over the engine's own primitives, which passes for built in.
-const SYSTEM: [&str; 7] = [
+const SYSTEM: [&str; 8] = [
     include_str!("control.pl"),
     include_str!("solutions.pl"),
+    include_str!("nb_set.pl"),
     include_str!("terms.pl"),
     include_str!("text.pl"),
     include_str!("io.pl"),

@@ -14,6 +14,7 @@ random_between(Low, High, Number) :-
     must_be(integer, Low), must_be(integer, High), Low =< High, Number is Low + random(High - Low + 1).
 maybe :- random(2) =:= 0.
 maybe(Probability) :- random_float < Probability.
+maybe(Times, Among) :- random(Among) < Times.
 
 random_member(Item, List) :- random_select(Item, List, _).
 random_select(Item, List, Rest) :-

@@ -40,6 +40,8 @@ aggregate_all(Specification, Discriminator, Goal, Result) :-
     aggregate_(Specification, Rows, Result).
 
 aggregate(Specification, Goal, Result) :- bagof(Specification, Goal, Rows), aggregate_(Specification, Rows, Result).
+aggregate(Specification, Discriminator, Goal, Result) :-
+    setof(Discriminator-Specification, Goal, Pairs), pairs_values(Pairs, Rows), aggregate_(Specification, Rows, Result).
 
 % Rows holds a copy of the specification for each answer.
 aggregate_(count, Rows, Count) :- !, length(Rows, Count).
@@ -86,11 +88,7 @@ limit(Count, Goal) :- Count > 0, call_nth(Goal, Nth), ( Nth >= Count -> ! ; true
 offset(Count, Goal) :- call_nth(Goal, Nth), Nth > Count.
 
 distinct(Goal) :- distinct(Goal, Goal).
-distinct(Witness, Goal) :-
-    functor(Buckets, buckets, 1024), call(Goal),
-    copy_term(Witness, Key), numbervars(Key, 0, _), term_hash(Key, Hash), Position is Hash mod 1024 + 1,
-    arg(Position, Buckets, Bucket), ( var(Bucket) -> Seen = [] ; Seen = Bucket ),
-    \+ memberchk(Key, Seen), nb_setarg(Position, Buckets, [Key|Seen]).
+distinct(Witness, Goal) :- empty_nb_set(Seen), call(Goal), add_nb_set(Witness, Seen, true).
 
 order_by(Orders, Goal) :-
     term_variables(Goal, Variables), findall(Orders-Variables, Goal, Rows),

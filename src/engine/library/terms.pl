@@ -39,6 +39,7 @@ sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, A
 
 succ_or_zero(Number, Before) :- ( Number == 0 -> Before = 0 ; succ(Before, Number) ).
 abs(Number, Absolute) :- Absolute is abs(Number).
+sqrt(Number, Root) :- Root is sqrt(Number).
 divmod(Dividend, Divisor, Quotient, Remainder) :- Quotient is Dividend div Divisor, Remainder is Dividend mod Divisor.
 
 instantiation_error(_) :- throw(error(instantiation_error, _)).

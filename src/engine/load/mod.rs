@@ -70,6 +70,19 @@ fn written_parts(read: syntax::Clause, source: Option<&Arc<Source>>) -> Clause {
     }
 }
 
+/// A warning for clauses that SWI-Prolog treats specially, and that are ordinary here.
+fn lost_meaning(name: Atom, arity: usize) -> Option<Diagnostic> {
+    match (name.name(), arity) {
+        ("term_expansion" | "goal_expansion", 2) | ("portray", 1) => {
+            Some(Diagnostic::warning(format!("{}/{arity} is never called as a hook", name.name())))
+        }
+        ("=>", 2) => {
+            Some(Diagnostic::warning("this is a fact about `=>`, not a rule").with_hint("write `Head :- !, Body`"))
+        }
+        _ => None,
+    }
+}
+
 fn without_module(mut term: &Term) -> &Term {
     while let Some((Atom::COLON, [Term::Atom(_), inner])) = term.as_callable() {
         term = inner;
@@ -269,10 +282,9 @@ impl Machine {
         let source = self.open_text().source;
         let predicate = self.program.predicate(id);
         let (name, arity) = (predicate.name, predicate.arity);
-        if matches!((name.name(), arity), ("term_expansion" | "goal_expansion", 2) | ("portray", 1)) {
-            let warning = Diagnostic::warning(format!("{}/{arity} is never called as a hook", name.name()));
-            self.loading.diagnostics.push(Diagnostic { place: first.place(), ..warning });
-        }
+        self.loading
+            .diagnostics
+            .extend(lost_meaning(name, arity).map(|lost| Diagnostic { place: first.place(), ..lost }));
         let is_continued = predicate.source == Some(source);
         let may_be_scattered = predicate.is_discontiguous || predicate.is_dynamic;
         let earlier = predicate.table.iter().next().filter(|_| !predicate.is_multifile);

@@ -94,6 +94,7 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
             format!("format: ~{} cannot take {}", word(directive), show(culprit))
         }
         ("system_error", [what]) => word(what).to_owned(),
+        _ if word(ball) == "$aborted" => "the program called abort/0".to_owned(),
         _ => format!("unhandled exception: {}", show(ball)),
     };
     (text, None)
@@ -115,7 +116,7 @@ fn not_evaluable(culprit: &Term, shown: &str) -> (String, Option<String>) {
 
 fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<String>) {
     let indicator = program.indicator(name, arity);
-    if let Some(omission) = unsupported::predicate(name.name()) {
+    if let Some(omission) = unsupported::predicate(name.name(), arity) {
         return (format!("{indicator} is not available: {}", omission.reason), Some(omission.way_round.to_owned()));
     }
     let hint = match program.nearest(name, arity) {

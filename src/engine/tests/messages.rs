@@ -27,6 +27,10 @@ fn an_error_names_its_line_goal_and_cause() {
         ("throw(oops)", "t.pl:2: unhandled exception: oops"),
         ("shell(ls)", "shell/1 is not available: a program cannot start processes"),
         ("open(f, write, _)", "cannot open files"),
+        ("tell(f)", "tell/1 is not available: a program cannot open files"),
+        ("assertz(a, _)", "clauses have no references"),
+        ("abort", "the program called abort/0"),
+        ("main", "unknown procedure main/0"),
         ("use_module(library(clpfd))", "constraints are not supported"),
         ("dif(_, a)", "move it after the goals that bind"),
     ];

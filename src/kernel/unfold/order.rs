@@ -60,8 +60,8 @@ impl Unfolder<'_> {
         match (left, right) {
             (Symbol::Variable(first), Symbol::Variable(second)) => (first == second).then(|| first.cmp(second).into()),
             (Symbol::Compound(first), Symbol::Compound(second)) => {
-                let [first_key, second_key] = [first, second].map(|side| (side.arguments.len(), side.name.name()));
-                let mut whole = Order::from(first_key.cmp(&second_key));
+                let by_arity = first.arguments.len().cmp(&second.arguments.len());
+                let mut whole = Order::from(by_arity.then_with(|| first.name.standard_order(second.name)));
                 for (left, right) in first.arguments.iter().zip(&second.arguments) {
                     if whole.same == Condition::FALSE {
                         break;

@@ -22,8 +22,11 @@ holds(( expand_term((a --> [x]), (a(S0, S) :- Body)), Body == (S0 = [x|S]) )).
 holds(current_op(700, xfx, ~>)).
 holds(( debug, debug(topic), nodebug(topic), get_single_char(-1) )).
 holds(( with_output_to(string(S), listing), sub_string(S, 0, _, _, "five(A, B, C, D, E) :-") )).
+holds(( assertz(( main(Arguments) :- nb_setval(given, Arguments) )), main, nb_getval(given, []) )).
 holds(( reconsult(driver), include(driver), current_predicate(run_case/1) )).
 holds(catch(( dif(_, a), fail ), error(existence_error(procedure, dif/2), _), true)).
+holds(( transpose([[a, b, c], [d, e, f]], [[a, d], [b, e], [c, f]]), transpose([], []), \+ transpose([[a], []], _) )).
+holds(( tty_clear, catch(abort, '$aborted', true) )).
 
 halts(halt, 0).
 halts(catch(halt(3), _, true), 3).

@@ -33,3 +33,9 @@ t((set_random(seed(7)), random(X), set_random(seed(7)), random(Y), X == Y, write
 t((random_between(2, 1, _) ; random_member(_, []))).
 t((random_between(a, 1, _))).
 t((list_to_assoc([a-1], A), get_assoc(a, A, V, B, 2))).
+t((list_to_rbtree([b-2, a-1], T), rb_insert(T, c, 3, U), rb_visit(U, L), rb_keys(U, K), rb_size(U, N), rb_min(U, A, _), rb_max(U, _, B), print(L/K/N/A/B), nl, fail)).
+t((rb_new(E), rb_empty(E), rb_insert_new(E, k, 1, T), \+ rb_insert_new(T, k, 2, _), \+ rb_update(T, j, 2, _), rb_update(T, k, 2, U), rb_update(U, k, O, 3, V), rb_lookup(k, N, V), print(O/N), nl, fail)).
+t((ord_list_to_rbtree([a-1, b-2, c-3, d-4, e-5], T), rb_delete(T, b, U), rb_delete(U, c, C, V), rb_del_min(V, K, _, W), rb_del_max(W, _, M, X), rb_in(P, Q, X), print(C/K/M/P/Q), nl, fail)).
+t((empty_nb_set(S), numbers(400, 150, L), forall(member(X, L), add_nb_set(X, S)), size_nb_set(S, N), nb_set_to_list(S, M), sort(L, M), print(N), nl, fail)).
+t((empty_nb_set(S), add_nb_set(f(_), S, A), add_nb_set(f(_), S, B), add_nb_set(f(a), S, C), \+ add_nb_set(z, S, false), findall(x, gen_nb_set(S, _), L), print(A/B/C/L), nl, fail)).
+t((maybe(3, 3), \+ maybe(0, 3))).

@@ -93,3 +93,10 @@ branch(4).
 branch(5).
 :- endif.
 t((branch(X))).
+:- thread_local own_copy/1.
+:- dynamic tracked/1 as incremental.
+:- public own_copy/1.
+:- use_module(library(lists), [append/3 as conc]).
+t((\+ own_copy(_), \+ tracked(_), conc(A, B, [x]))).
+t((assertz(tracked(1)), listing([tracked]), fail)).
+t((unknown(Old, trace), \+ debugging(topic), redefine_system_predicate(absent(_)))).

@@ -41,3 +41,5 @@ t((distinct(A, age(_, A)))).
 t((distinct(member(X, [1, 2, 1])))).
 t((order_by([desc(A), asc(X)], age(X, A)))).
 t((foreach(member(X, [1, 2]), member(X, [1, 2, 3])), \+ foreach(member(X, [1, 2]), Y = X))).
+t((aggregate(sum(V), K, member(K-V, [a-1, b-1, a-1]), S))).
+t((aggregate_all(count, distinct(X, ( between(1, 3000, I), X is I * I mod 1009 )), N))).

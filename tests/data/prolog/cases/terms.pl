@@ -68,3 +68,5 @@ t((permission_error(a, b, c))).
 t((instantiation_error(_))).
 t((dif(a, b), \+ dif(f(X), f(X)), dif(f(_, a), f(_, b)))).
 t((subsumes_chk(f(_), f(a)))).
+t((msort([a, [], "z", 'Z', 1, {}, '$x'], L), compare(O, [], 'A'))).
+t((sqrt(9, R), X is 2 500 000)).
