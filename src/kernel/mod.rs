@@ -3,6 +3,7 @@
 //! Compiled code gives all of a state's answers in Prolog's order, or it bails and the engine runs that state.
 //! It never builds an error.
 
+mod boxes;
 mod code;
 mod graph;
 mod incremental;
@@ -44,6 +45,18 @@ pub(crate) struct Goals {
     pub(crate) goal_test: Option<Goal>,
     /// Gives the estimate.
     pub(crate) heuristic: Option<Goal>,
+}
+
+impl Goals {
+    /// The goal that a function of this purpose answers.
+    pub(crate) fn behind(&self, purpose: Purpose) -> Option<&Goal> {
+        match purpose {
+            Purpose::Neighbours | Purpose::Steps | Purpose::InformedSteps => Some(&self.moves),
+            Purpose::Estimate => self.heuristic.as_ref(),
+            Purpose::GoalTest => self.goal_test.as_ref(),
+            Purpose::UnsafeTest => self.unsafe_test.as_ref(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -92,6 +105,7 @@ fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Pu
     let budget = source.budget.min(FIRST_BUDGET);
     let exact = Settings {
         budget,
+        most_filtering: 150_000,
         fuel: 64,
         keeps_places_apart: true,
         summarises_tests: false,
@@ -100,6 +114,7 @@ fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Pu
     };
     let is_moves = purpose.gives_moves();
     let modest = Settings {
+        most_filtering: 0,
         fuel: 8,
         keeps_places_apart: false,
         summarises_tests: true,
@@ -136,5 +151,7 @@ fn attempt(
     let most_instructions = most.min(source.budget / WORK_PER_INSTRUCTION);
     let function = records
         .and_then(|records| code::generate(graph, layout.shape(tag).1, layout.words(), &records, most_instructions));
-    function.map_err(|obstacle| Refusal { obstacle, least_budget: graph.work })
+    let mut function = function.map_err(|obstacle| Refusal { obstacle, least_budget: graph.work })?;
+    function.keeps_unsafe = derivation.keeps_unsafe;
+    Ok(function)
 }

@@ -19,19 +19,22 @@ pub(crate) enum Purpose {
     Estimate,
     /// One word if the state is a goal.
     GoalTest,
+    /// One word if the state is unsafe.
+    UnsafeTest,
 }
 
 impl Purpose {
     pub(crate) fn gives_moves(self) -> bool {
-        !matches!(self, Self::Estimate | Self::GoalTest)
+        !matches!(self, Self::Estimate | Self::GoalTest | Self::UnsafeTest)
     }
 }
 
 /// The words of a step that follow its key: flags, cost and estimate.
 #[derive(Clone, Copy)]
-pub(crate) struct Trailer(pub(crate) [u64; 3]);
+pub(crate) struct Trailer(pub(crate) [u64; Trailer::WORDS]);
 
 impl Trailer {
+    pub(crate) const WORDS: usize = 3;
     const COST_IS_FLOAT: u64 = 1;
     const HAS_ESTIMATE: u64 = 2;
 
@@ -47,7 +50,7 @@ impl Trailer {
         (flags & Self::HAS_ESTIMATE != 0).then_some(Number::Integer(estimate as i64))
     }
 
-    fn words((kind, cost): (Kind, Value), estimate: Option<Value>) -> [Word; 3] {
+    fn words((kind, cost): (Kind, Value), estimate: Option<Value>) -> [Word; Self::WORDS] {
         let flags =
             u64::from(kind == Kind::Float) * Self::COST_IS_FLOAT + u64::from(estimate.is_some()) * Self::HAS_ESTIMATE;
         let word = |constant, value: Option<Value>| Word {
@@ -69,7 +72,9 @@ pub(super) fn records(
         Purpose::Estimate => {
             return Ok(derivation.estimates()?.map(|_, estimate| plain(Trailer::words(estimate, None).into())));
         }
-        Purpose::GoalTest => return Ok(derivation.goal_test()?.map(|_, _| plain(vec![Word::default()]))),
+        Purpose::GoalTest | Purpose::UnsafeTest => {
+            return Ok(derivation.first_answers(purpose)?.map(|_, _| plain(vec![Word::default()])));
+        }
         Purpose::Neighbours | Purpose::Steps | Purpose::InformedSteps => {}
     }
     let (mut moves, assumptions) = (derivation.moves(layout)?, layout.assumptions());

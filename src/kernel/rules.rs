@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, Value, Witnesses};
 use super::layout::Layout;
 use super::unfold::{Answer, Obstacle, Settings, Symbol, Unfolder};
-use super::{Goals, Source};
+use super::{Goal, Purpose, Source};
 
 /// The bits of the largest finite float.
 const FINITE: i64 = f64::MAX.to_bits() as i64;
@@ -35,12 +35,14 @@ pub(super) struct Derivation<'a> {
     source: Source<'a>,
     pub(super) settings: Settings,
     pub(super) tag: usize,
+    /// Whether the moves include those to unsafe states, since a copy of the test in each would be too much.
+    pub(super) keeps_unsafe: bool,
     state: Symbol,
 }
 
 impl<'a> Derivation<'a> {
     pub(super) fn new(source: Source<'a>, layout: &Layout, tag: usize, settings: Settings) -> Self {
-        let mut graph = Graph::new();
+        let mut graph = Graph::new(layout.boxes.clone());
         let domains = layout.shape(tag).1.iter().map(|field| layout.domain(field));
         let fields: Vec<Value> =
             domains.enumerate().map(|(slot, domain)| graph.add_node(Node::Field(slot), domain.codes())).collect();
@@ -48,7 +50,7 @@ impl<'a> Derivation<'a> {
             graph.declare_distinct(slots.iter().map(|&slot| fields[slot]).collect());
         }
         let state = state(layout, tag, &fields, &mut graph);
-        Self { graph, fields, source, settings, tag, state }
+        Self { graph, fields, source, settings, tag, keeps_unsafe: false, state }
     }
 
     /// The state for each combination of the few fields that stand beside distinct ones. Such a field often gives a
@@ -73,23 +75,23 @@ impl<'a> Derivation<'a> {
     }
 
     pub(super) fn moves(&mut self, layout: &mut Layout) -> Result<RuleSet<Move>, Obstacle> {
-        let (Goals { moves, unsafe_test, .. }, cases) = (self.source.goals, self.cases(layout));
+        let (goals, cases) = (self.source.goals, self.cases(layout));
         let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, self.source, self.settings), Vec::new());
         let samples = layout.samples(self.tag).filter(|_| self.settings.trusts_samples);
         unfolder.witnesses = samples.map(|samples| Witnesses::new(&self.fields, &samples));
         for (guard, state) in cases {
-            answers.extend(unfolder.answers(moves, &state, guard, false)?);
+            answers.extend(unfolder.answers(&goals.moves, &state, guard, false)?);
         }
         let RuleSet { mut bails, rules: candidates } = RuleSet::sorted(answers);
-        let mut safe_guards = Vec::new();
-        for (guard, outputs) in &candidates {
-            let (mut safe, next) = (*guard, &outputs.arguments()[0]);
-            if let Some(test) = unsafe_test.as_ref().filter(|_| next.is_ground()) {
-                let verdicts = RuleSet::sorted(unfolder.answers(test, next, safe, true)?);
-                safe = verdicts.rules.iter().fold(safe, |safe, verdict| unfolder.graph.deny(safe, verdict.0));
-                bails.extend(verdicts.bails);
+        let mut safe_guards: Vec<Condition> = candidates.iter().map(|candidate| candidate.0).collect();
+        if let Some(test) = &goals.unsafe_test {
+            let most = self.settings.most_filtering;
+            let safe = unfolder.within(most, |unfolder| safe_moves(unfolder, test, &candidates).ok());
+            self.keeps_unsafe = safe.is_none();
+            if let Some(safe) = safe {
+                safe_guards = safe.rules.into_iter().map(|rule| rule.0).collect();
+                bails.extend(safe.bails);
             }
-            safe_guards.push(safe);
         }
         let mut set = RuleSet { bails, rules: Vec::new() };
         for ((made, outputs), guard) in candidates.into_iter().zip(safe_guards) {
@@ -105,7 +107,7 @@ impl<'a> Derivation<'a> {
             if guard == Condition::FALSE {
                 continue;
             }
-            let next = outputs.arguments()[0].take_apart(&self.graph);
+            let next = outputs.arguments()[0].take_apart_boxed(&mut self.graph);
             let Some((tag, words)) = next.and_then(|(shape, words)| Some((layout.admit(shape)?, words))) else {
                 set.bail(guard, UNPACKABLE);
                 continue;
@@ -124,7 +126,7 @@ impl<'a> Derivation<'a> {
 
     /// The heuristic's first answer. A state with none bails, so that the engine reports it.
     pub(super) fn estimates(&mut self) -> Result<RuleSet<(Kind, Value)>, Obstacle> {
-        let RuleSet { bails, rules: answers } = self.first_answers(self.source.goals.heuristic.as_ref())?;
+        let RuleSet { bails, rules: answers } = self.first_answers(Purpose::Estimate)?;
         let mut set = RuleSet { bails, rules: Vec::new() };
         let answered = self.graph.any(&answers.iter().map(|answer| answer.0).collect::<Vec<_>>());
         let mut is_bad = self.graph.deny(Condition::TRUE, answered);
@@ -139,11 +141,8 @@ impl<'a> Derivation<'a> {
         Ok(set)
     }
 
-    pub(super) fn goal_test(&mut self) -> Result<RuleSet<Symbol>, Obstacle> {
-        self.first_answers(self.source.goals.goal_test.as_ref())
-    }
-
-    fn first_answers(&mut self, goal: Option<&super::Goal>) -> Result<RuleSet<Symbol>, Obstacle> {
+    pub(super) fn first_answers(&mut self, purpose: Purpose) -> Result<RuleSet<Symbol>, Obstacle> {
+        let goal = self.source.goals.behind(purpose);
         let settings = Settings { keeps_places_apart: false, ..self.settings };
         let mut unfolder = Unfolder::new(&mut self.graph, self.source, settings);
         let answers = goal.map(|goal| unfolder.answers(goal, &self.state, Condition::TRUE, true));
@@ -184,6 +183,19 @@ impl<'a> Derivation<'a> {
             is_checkable
         })
     }
+}
+
+/// For each of `moves`, the guard under which it leads to a safe state.
+fn safe_moves(unfolder: &mut Unfolder, test: &Goal, moves: &[(Condition, Symbol)]) -> Result<RuleSet<()>, Obstacle> {
+    let mut set = RuleSet { bails: Vec::new(), rules: Vec::new() };
+    for (guard, outputs) in moves {
+        let next = &outputs.arguments()[0];
+        let answers = if next.is_ground() { unfolder.answers(test, next, *guard, true)? } else { Vec::new() };
+        let verdicts = RuleSet::sorted(answers);
+        set.rules.push((verdicts.rules.iter().fold(*guard, |safe, verdict| unfolder.graph.deny(safe, verdict.0)), ()));
+        set.bails.extend(verdicts.bails);
+    }
+    Ok(set)
 }
 
 fn state(layout: &Layout, tag: usize, codes: &[Value], graph: &mut Graph) -> Symbol {

@@ -6,7 +6,7 @@ use crate::term::{Atom, Term};
 /// A shape is its tokens, parents first and left to right.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Token {
-    /// An integer or an atom.
+    /// An integer, an atom or a box.
     Slot,
     Compound(Atom, usize),
     /// What no word stands for: `[]`, a float, a string or a huge integer.
@@ -43,6 +43,20 @@ pub(super) fn take_apart(term: &Term, most: usize) -> Option<(Vec<Token>, Vec<i6
         words.extend(word);
     }
     (shape.len() <= most).then_some((shape, words))
+}
+
+pub(super) fn slot_count(shape: &[Token]) -> usize {
+    shape.iter().filter(|&token| *token == Token::Slot).count()
+}
+
+/// The shape of the term that `tokens` begin with.
+pub(super) fn first_part(tokens: &[Token]) -> &[Token] {
+    let (mut length, mut wanted) = (0, 1);
+    while length < wanted {
+        wanted += if let Token::Compound(_, arity) = tokens[length] { arity } else { 0 };
+        length += 1;
+    }
+    &tokens[..length]
 }
 
 /// Builds a tree of the given shape, taking `slots` from the last to the first.

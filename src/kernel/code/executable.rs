@@ -16,6 +16,8 @@ type Entry = unsafe extern "C" fn(key: *const u64, estimate: i64, output: *mut u
 /// Compiled code for the states of one shape.
 pub(crate) struct Function {
     entry: Entry,
+    /// Whether its successors have yet to be tested with `unsafe/1`.
+    pub(crate) keeps_unsafe: bool,
     key_words: usize,
     /// The words written if every rule fires.
     most_words: usize,
@@ -71,7 +73,7 @@ impl Function {
         module.finalize_definitions().map_err(|error| unavailable(&error))?;
         // SAFETY: the code was just finalised, with this signature and the platform's C calling convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Ok(Self { entry, key_words, most_words, obstacles, _code: code, _retained: retained })
+        Ok(Self { entry, keeps_unsafe: false, key_words, most_words, obstacles, _code: code, _retained: retained })
     }
 
     /// Appends the function's output for the state `key`, or leaves `output` as it was and says why it bailed.

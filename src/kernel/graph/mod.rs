@@ -1,8 +1,9 @@
 //! Values and conditions over the fields of an unknown state, hash-consed and simplified as they are built.
 //!
 //! Every value is one 64-bit word and is defined for every state, so it may be computed before its guard is known.
-//! A word holds an integer, an atom (see [`atom_word`]) or the bits of a float.
+//! A word holds an integer, an atom (see [`atom_word`]), a box or the bits of a float.
 
+mod boxed;
 mod condition;
 mod integer;
 mod operator;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::boxes::Boxes;
 use crate::term::Atom;
 pub(super) use condition::{Condition, Test};
 pub(super) use operator::{Kind, Operator};
@@ -27,6 +29,7 @@ pub(super) use witness::Witnesses;
 /// The integers that a word may hold. The headroom keeps sums and differences from overflowing.
 pub(super) const INTEGERS: Range = Range { low: -(1 << 61), high: 1 << 61 };
 const FIRST_ATOM: i64 = 1 << 62;
+pub(super) const FIRST_BOX: i64 = FIRST_ATOM + (1 << 32);
 
 /// Atoms lie above all integers, so that one comparison of words unifies either.
 pub(super) fn atom_word(atom: Atom) -> i64 {
@@ -34,7 +37,7 @@ pub(super) fn atom_word(atom: Atom) -> i64 {
 }
 
 pub(super) fn word_atom(word: i64) -> Option<Atom> {
-    (word >= FIRST_ATOM).then(|| Atom::from_index((word - FIRST_ATOM) as u32))
+    (FIRST_ATOM..FIRST_BOX).contains(&word).then(|| Atom::from_index((word - FIRST_ATOM) as u32))
 }
 
 /// The words from `low` to `high`, both included.
@@ -122,10 +125,12 @@ pub(super) struct Graph {
     allowance: usize,
     /// Effort spent, which stands in for time so that the same rules compile on every machine.
     pub(super) work: usize,
+    /// The layout's, and those that the rules can make.
+    pub(super) boxes: Boxes,
 }
 
 impl Graph {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(boxes: Boxes) -> Self {
         Self {
             nodes: IndexMap::default(),
             tests: IndexSet::default(),
@@ -133,6 +138,7 @@ impl Graph {
             knowledge: reasoning::Knowledge::default(),
             allowance: 0,
             work: 0,
+            boxes,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::kernel::graph::{Condition, Graph, INTEGERS, Range, Value};
 
-/// A run of integers, coded from 0, and after them some atoms.
+/// A run of integers, coded from 0, and after them some atoms and boxes.
 #[derive(Clone, Debug)]
 pub(in crate::kernel) struct Domain {
     pub(super) first_integer: i64,

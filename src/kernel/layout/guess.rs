@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Classes, Domain, LARGEST_STATE, Layout, WIDEST, are_distinct, place_fields};
-use crate::kernel::graph::{INTEGERS, Range, atom_word};
-use crate::kernel::shape::{self, Token};
+use super::{Classes, Domain, LARGEST_STATE, Layout, WIDEST, are_distinct, boxing, place_fields};
+use crate::kernel::boxes::Boxes;
+use crate::kernel::graph::{FIRST_BOX, INTEGERS, Range, atom_word};
+use crate::kernel::shape::Token;
 use crate::term::{Atom, Term};
 
 /// The bits of a tag: as many as the key has room for.
@@ -17,16 +18,23 @@ const SHORT_RUN: u128 = 64;
 /// With more atoms than this, and still finding new ones, a slot is taken to hold any atom.
 const FEW_ATOMS: usize = 32;
 
+/// With more boxes than this in the samples, or after this many layouts have failed, compounds are not boxed.
+const MOST_BOXES: usize = 512;
+const MOST_BOXED_MISSES: u32 = 3;
+
 /// The samples that a layout keeps.
 const KEPT_SAMPLES: usize = 512;
 
 /// States that a search can meet, in the order they were found.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Samples {
     shapes: IndexSet<Vec<Token>, FxBuildHasher>,
     states: Vec<(usize, Vec<i64>)>,
     /// How many states came after a layout had failed on them.
     misses: u32,
+    /// A state that the search may never reach, which counts only if it needs no new shape.
+    hoped_for: Option<Term>,
+    boxes: Boxes,
 }
 
 /// The words seen in some slots.
@@ -34,20 +42,23 @@ pub(crate) struct Samples {
 struct Seen {
     integers: Option<Range>,
     atoms: BTreeSet<i64>,
+    boxes: BTreeSet<i64>,
 }
 
 impl Seen {
     fn add(&mut self, word: i64) {
         if INTEGERS.holds(word) {
             self.integers = Some(self.integers.unwrap_or(Range::point(word)).join(Range::point(word)));
-        } else {
+        } else if word < FIRST_BOX {
             self.atoms.insert(word);
+        } else {
+            self.boxes.insert(word);
         }
     }
 
     fn absorb(&mut self, other: &Self) {
         let ends = other.integers.into_iter().flat_map(|range| [range.low, range.high]);
-        ends.chain(other.atoms.iter().copied()).for_each(|word| self.add(word));
+        ends.chain(other.atoms.iter().chain(&other.boxes).copied()).for_each(|word| self.add(word));
     }
 
     fn resembles(&self, other: &Self) -> bool {
@@ -55,15 +66,17 @@ impl Seen {
             let (small, large) = (left.size().min(right.size()), left.size().max(right.size()));
             left.low <= right.high && right.low <= left.high && (large <= SHORT_RUN || large <= 2 * small)
         });
-        overlap || !self.atoms.is_disjoint(&other.atoms)
+        overlap || !self.atoms.is_disjoint(&other.atoms) || !self.boxes.is_disjoint(&other.boxes)
     }
 
     /// What has grown since `early` is given room to grow `2^headroom` times over.
-    fn domain(&self, early: &Self, headroom: u32, takes_any_atom: bool) -> Domain {
+    fn domain(&self, early: &Self, headroom: u32, takes_any_atom: bool, boxes: &Boxes) -> Domain {
         let mut atoms: Vec<i64> = self.atoms.iter().copied().collect();
         if self.atoms != early.atoms && (takes_any_atom || atoms.len() > FEW_ATOMS) {
             atoms = (0..Atom::count()).map(Atom::from_index).filter(|&atom| atom != Atom::NIL).map(atom_word).collect();
         }
+        let is_growing = self.boxes != early.boxes;
+        atoms.extend(boxes.entries().map(|(word, ..)| word).filter(|word| is_growing || self.boxes.contains(word)));
         let Some(Range { mut low, mut high }) = self.integers else {
             return Domain { first_integer: 0, integer_count: 0, atoms };
         };
@@ -82,16 +95,13 @@ impl Seen {
 impl Samples {
     /// Adds `state`, unless it is too large to pack.
     pub(crate) fn add(&mut self, state: &Term) -> bool {
-        let Some((shape, words)) = shape::take_apart(state, LARGEST_STATE) else { return false };
+        let Some((shape, words)) = self.boxes.take_apart(state, LARGEST_STATE) else { return false };
         self.states.push((self.shapes.insert_full(shape).0, words));
         true
     }
 
-    /// Adds a state that the search may never reach, if that needs no new shape.
-    pub(crate) fn add_if_alike(&mut self, state: &Term) {
-        if shape::take_apart(state, LARGEST_STATE).is_some_and(|(shape, _)| self.shapes.contains(&shape)) {
-            self.add(state);
-        }
+    pub(crate) fn hope_for(&mut self, state: Option<Term>) {
+        self.hoped_for = state;
     }
 
     /// Adds a state that the last layout did not hold, which makes the next one more generous.
@@ -102,6 +112,29 @@ impl Samples {
 
     /// A layout for these states and their like, unless the first is too wide. With `needs_tags` it can hold any state.
     pub(crate) fn layout(&self, needs_tags: bool) -> Option<Layout> {
+        let mut samples = self.boxed().filter(|_| self.misses <= MOST_BOXED_MISSES).unwrap_or_else(|| self.clone());
+        let hoped_for = self.hoped_for.as_ref().and_then(|state| samples.boxes.take_apart(state, LARGEST_STATE));
+        if let Some((shape, words)) = hoped_for {
+            samples.states.extend(samples.shapes.get_index_of(&shape).map(|shape| (shape, words)));
+        }
+        samples.guess(needs_tags)
+    }
+
+    /// The same states with fewer shapes, if boxes give that.
+    fn boxed(&self) -> Option<Self> {
+        let forms = boxing::choose(&self.shapes)?;
+        let mut boxed = Self { misses: self.misses, boxes: forms.clone(), ..Self::default() };
+        for (shape, words) in &self.states {
+            let close = |form, slots| Some(boxed.boxes.intern(form, slots));
+            let (shape, words) = forms.fold(&self.shapes[*shape], words.clone(), close)?;
+            boxed.states.push((boxed.shapes.insert_full(shape).0, words));
+        }
+        let is_small = boxed.boxes.entries().len() <= MOST_BOXES;
+        boxing::complete(&mut boxed.boxes);
+        is_small.then_some(boxed)
+    }
+
+    fn guess(&self, needs_tags: bool) -> Option<Layout> {
         let is_open = needs_tags || self.shapes.len() > 1;
         let mut classes = Classes::default();
         let slot_classes: Vec<Vec<usize>> = self.shapes.iter().map(|shape| classes.of_slots(shape)).collect();
@@ -115,8 +148,11 @@ impl Samples {
         let slots: Vec<Vec<usize>> =
             units.iter().map(|units| units.iter().filter_map(|&unit| unit_domains[unit]).collect()).collect();
 
-        let domains =
-            |headroom| seen.iter().map(|(early, all)| all.domain(early, headroom, self.misses > 1)).collect::<Vec<_>>();
+        let domains = |headroom| {
+            seen.iter()
+                .map(|(early, all)| all.domain(early, headroom, self.misses > 1, &self.boxes))
+                .collect::<Vec<_>>()
+        };
         let words = |domains: &[Domain], tag_bits| {
             let widest = slots.iter().map(|slots| place_fields(slots, domains, tag_bits).1).max();
             widest.unwrap_or(1).next_power_of_two()
@@ -141,6 +177,7 @@ impl Samples {
             tag_bits,
             words: needed.min(WIDEST),
             distinct,
+            boxes: self.boxes.clone(),
         };
         (first_words <= WIDEST).then_some(layout)
     }

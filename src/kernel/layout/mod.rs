@@ -1,11 +1,13 @@
 //! How states are packed into keys of a few words: a tag for the shape, then a field for each slot.
 
+mod boxing;
 mod domain;
 mod guess;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::boxes::Boxes;
 use super::shape::{self, Token};
 use crate::term::{Atom, Term};
 pub(super) use domain::Domain;
@@ -39,16 +41,19 @@ impl Classes {
     const ROOT: usize = usize::MAX;
 
     fn of_slots(&mut self, shape: &[Token]) -> Vec<usize> {
+        let classes = self.of_tokens(shape).into_iter().zip(shape);
+        classes.filter(|(_, token)| **token == Token::Slot).map(|(class, _)| class).collect()
+    }
+
+    fn of_tokens(&mut self, shape: &[Token]) -> Vec<usize> {
         let (mut pending, mut classes) = (vec![(Self::ROOT, Atom::NIL, 0)], Vec::new());
         for token in shape {
             let place @ (outer, outer_name, _) = pending.pop().expect("each token has a place");
-            match *token {
-                Token::Slot => classes.push(self.0.insert_full(place).0),
-                Token::Compound(name, arity) => {
-                    let class = if name == outer_name { outer } else { self.0.insert_full(place).0 };
-                    pending.extend((0..arity).rev().map(|position| (class, name, position)));
-                }
-                Token::Fixed(_) => {}
+            let own = self.0.insert_full(place).0;
+            classes.push(own);
+            if let Token::Compound(name, arity) = *token {
+                let class = if name == outer_name { outer } else { own };
+                pending.extend((0..arity).rev().map(|position| (class, name, position)));
             }
         }
         classes
@@ -71,6 +76,7 @@ pub(crate) struct Layout {
     samples: FxHashMap<Vec<Token>, Vec<Vec<i64>>>,
     /// Sets of slots that never hold the same value, as the tiles of a puzzle do not. Only for a single shape.
     pub(super) distinct: Vec<Vec<usize>>,
+    pub(super) boxes: Boxes,
 }
 
 impl Layout {
@@ -113,7 +119,7 @@ impl Layout {
 
     /// The key for `state`, if the guesses hold for it. The answer for a state never changes.
     pub(crate) fn pack<const WORDS: usize>(&mut self, state: &Term) -> Option<[u64; WORDS]> {
-        let (shape, words) = shape::take_apart(state, LARGEST_STATE)?;
+        let (shape, words) = self.boxes.take_apart(state, LARGEST_STATE)?;
         let tag = self.admit(shape)?;
         let mut key = [0; WORDS];
         key[0] = tag as u64;
@@ -126,7 +132,7 @@ impl Layout {
     pub(crate) fn unpack(&self, key: &[u64]) -> Term {
         let (shape, fields) = self.shape(self.tag(key));
         let code = |field: &Field| (key[field.word] >> field.shift & field.mask()) as i64;
-        let slots = fields.iter().map(|field| shape::scalar_term(self.domain(field).word(code(field))));
+        let slots = fields.iter().map(|field| self.boxes.term(self.domain(field).word(code(field))));
         shape::assemble(shape, slots.collect(), Term::clone, Term::compound)
     }
 

@@ -35,6 +35,11 @@ impl Unfolder<'_> {
             ("compare", [order, left, right]) => return self.compare_terms(call, order, left, right),
             ("between", [low, high, count]) => return self.between(call, low, high, count),
             ("length", [list, length]) => return self.length(call, list, length),
+            ("functor" | "=..", [term @ Symbol::Scalar(value), ..])
+                if self.graph.is_box(*value) != Condition::FALSE =>
+            {
+                return self.split_cases(call, term);
+            }
             ("functor", [term, name, arity]) => return self.functor(call, term, name, arity),
             ("arg", [position, Symbol::Compound(term), argument]) => {
                 return self.argument(call, position, &term.arguments, argument);
@@ -64,20 +69,23 @@ impl Unfolder<'_> {
 
     fn type_test(&mut self, test: &str, term: &Symbol) -> Option<Condition> {
         let truth = |holds: bool| if holds { Condition::TRUE } else { Condition::FALSE };
-        let (is_variable, is_compound) = (matches!(term, Symbol::Variable(_)), matches!(term, Symbol::Compound(_)));
-        let (integer, atom) = match term {
+        let is_variable = matches!(term, Symbol::Variable(_));
+        let (integer, atom, compound) = match term {
             Symbol::Scalar(value) => {
-                let integer = self.graph.inside(*value, INTEGERS);
-                (integer, self.graph.not(integer))
+                let (integer, compound) = (self.graph.inside(*value, INTEGERS), self.graph.is_box(*value));
+                let either = self.graph.or(integer, compound);
+                (integer, self.graph.not(either), compound)
             }
-            _ => (truth(matches!(term, Symbol::Fixed(Term::Integer(_)))), Condition::FALSE),
+            Symbol::Compound(_) => (Condition::FALSE, Condition::FALSE, Condition::TRUE),
+            _ => (truth(matches!(term, Symbol::Fixed(Term::Integer(_)))), Condition::FALSE, Condition::FALSE),
         };
         let float = truth(matches!(term, Symbol::Float(_)));
         Some(match test {
             "var" => truth(is_variable),
             "nonvar" => truth(!is_variable),
-            "compound" => truth(is_compound),
-            "atomic" => truth(!is_variable && !is_compound),
+            "compound" => compound,
+            "atomic" if is_variable => Condition::FALSE,
+            "atomic" => self.graph.not(compound),
             "ground" => truth(term.is_ground()),
             "is_list" => truth(term.split_list().1.is_nil()),
             "string" => truth(matches!(term, Symbol::Fixed(Term::Text(_)))),
@@ -85,7 +93,7 @@ impl Unfolder<'_> {
             "float" => float,
             "atom" => atom,
             "number" => self.graph.or(integer, float),
-            "callable" => self.graph.or(atom, truth(is_compound)),
+            "callable" => self.graph.or(atom, compound),
             _ => return None,
         })
     }

@@ -11,11 +11,14 @@ const MOST_CASES: usize = 4096;
 const MOST_ANSWERS: usize = 512;
 
 impl Unfolder<'_> {
+    /// The values that depend on the state, and the boxes, whose compounds are hidden.
     fn unknowns(&self, symbol: &Symbol) -> Vec<Value> {
+        let is_box =
+            |part: &Symbol, word| matches!(part, Symbol::Scalar(_)) && self.graph.boxes.contents(word).is_some();
         let mut unknowns = Vec::new();
         for part in symbol.subterms() {
             if let Symbol::Scalar(value) | Symbol::Float(value) = *part
-                && self.graph.as_constant(value).is_none()
+                && self.graph.as_constant(value).is_none_or(|word| is_box(part, word))
                 && !unknowns.contains(&value)
             {
                 unknowns.push(value);
@@ -46,8 +49,10 @@ impl Unfolder<'_> {
         for &word in &cases[0] {
             let is_word = self.graph.inside(unknown, Range::point(word));
             let (guard, known) = (self.graph.assume(call.guard, is_word), self.graph.constant(word));
+            let opened = self.graph.boxes.contents(word).map(|_| self.graph.boxes.term(word));
+            let scalar = opened.and_then(|term| Symbol::from_term(&term, 0, self.graph));
             let goal = call.goal.replace(&mut |leaf| match *leaf {
-                Symbol::Scalar(value) if value == unknown => Some(Symbol::Scalar(known)),
+                Symbol::Scalar(value) if value == unknown => scalar.clone().or(Some(Symbol::Scalar(known))),
                 Symbol::Float(value) if value == unknown => Some(Symbol::Float(known)),
                 _ => None,
             });
@@ -67,11 +72,14 @@ impl Unfolder<'_> {
         }
         let variables = call.goal.variables();
         let goal = call.goal.to_term(&variables, self.graph);
-        // A built-in with an effect stops whatever its arguments are, so a bare goal finds that out before any split.
-        let bare = || Term::compound(name, (0..arity as u32).map(Term::Variable).collect::<Vec<_>>());
         self.charge(40, call)?;
-        let solutions = match (self.ask_engine(&goal.clone().unwrap_or_else(bare), goal.is_some()), goal) {
-            (Err(Stop::Effect(effect)), _) => return call.bail(Obstacle::effect(None, &effect.goal).reason),
+        if goal.is_none() && self.makes_unused_text(call, name) {
+            return Ok(self.succeed_if(call, Condition::TRUE));
+        }
+        // A built-in with an effect stops whatever its values are, so any will find that out before a split.
+        let probe = goal.clone().unwrap_or_else(|| self.with_stand_in(call, Term::Integer(0)));
+        let solutions = match (self.ask_engine(&probe, goal.is_some()), goal) {
+            (Err(Stop::Effect(_)), _) => return call.bail(Obstacle::effect(None, &self.describe(call)).reason),
             (_, None) => return self.split_cases(call, &call.goal),
             (Ok(solutions), _) if solutions.len() <= MOST_ANSWERS => solutions,
             _ => return call.bail(format!("{} raises an error here, or has too many answers", self.describe(call))),
@@ -88,6 +96,38 @@ impl Unfolder<'_> {
             answers.extend(answer);
         }
         Ok(answers)
+    }
+
+    /// The goal with `stand_in` for each value that depends on the state.
+    fn with_stand_in(&mut self, call: &Call, stand_in: Term) -> Term {
+        let stand_in = Symbol::from_term(&stand_in, 0, self.graph);
+        let goal = call.goal.replace(&mut |leaf| match *leaf {
+            Symbol::Scalar(value) | Symbol::Float(value) if self.graph.as_constant(value).is_none() => stand_in.clone(),
+            _ => None,
+        });
+        goal.to_term(&goal.variables(), self.graph).expect("every value is known")
+    }
+
+    /// Whether the goal is sure to succeed once, and only makes text that nothing reads, such as the name of a move.
+    fn makes_unused_text(&mut self, call: &Call, name: Atom) -> bool {
+        let result = match (name.name(), call.goal.arguments()) {
+            ("atomic_list_concat" | "atom_concat" | "string_concat", [.., result]) => result,
+            ("format", [sink, template, _]) if self.unknowns(template).is_empty() => match sink.arguments() {
+                [result] => result,
+                _ => return false,
+            },
+            _ => return false,
+        };
+        let is_unused = matches!(*result, Symbol::Variable(number) if !call.wanted.mentions(number));
+        if !is_unused || call.goal.subterms().filter(|part| matches!(part, Symbol::Variable(_))).count() > 1 {
+            return false;
+        }
+        // Of these goals, one that takes both an integer and an atom at some place takes any atomic term there.
+        self.unknowns(&call.goal).into_iter().all(|value| self.graph.is_box(value) == Condition::FALSE)
+            && [Term::Integer(0), Term::atom("x")].into_iter().all(|stand_in| {
+                let goal = self.with_stand_in(call, stand_in);
+                self.ask_engine(&goal, true).is_ok_and(|solutions| solutions.len() == 1)
+            })
     }
 
     /// The goal as each of its answers leaves it.

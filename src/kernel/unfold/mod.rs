@@ -64,6 +64,8 @@ type Answers = Result<Vec<Answer>, Obstacle>;
 pub(super) struct Settings {
     /// The most [`Graph::work`] to spend.
     pub(super) budget: usize,
+    /// The most work for testing the state after each move. Past it `unsafe/1` is compiled once, on its own.
+    pub(super) most_filtering: usize,
     /// How deep to follow a recursion whose end depends on the state.
     pub(super) fuel: usize,
     /// Keeps a branch for each place of a unique item, such as a blank, so that each move has fixed positions.
@@ -163,6 +165,15 @@ impl<'a> Unfolder<'a> {
         self.solve_body(&Call { goal, wanted, guard, scope: Scope::User, place: None, is_first_enough })
     }
 
+    /// What `task` gives, if it takes at most `work`.
+    pub(super) fn within<T>(&mut self, work: usize, task: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let budget = self.settings.budget;
+        self.settings.budget = budget.min(self.graph.work + work);
+        let result = task(self).filter(|_| self.graph.work <= self.settings.budget);
+        self.settings.budget = budget;
+        result
+    }
+
     fn reserve_variables(&mut self, count: u32) -> u32 {
         self.next_variable += count;
         self.next_variable - count
@@ -225,8 +236,8 @@ impl<'a> Unfolder<'a> {
 /// Work between two looks at the clock.
 const CHECK_INTERVAL: usize = 50_000;
 
-pub(super) const TOO_MANY_CASES: &str = "lists whose length varies, as from sort/2, delete/3 or setof/3, multiply them, \
-                                         where select/3, msort/2 and one slot for each thing do not";
+pub(super) const TOO_MANY_CASES: &str = "each choice in a move multiplies them, and so does each list whose length \
+                                         varies, as from sort/2, delete/3 or setof/3";
 const UNUSABLE_TERM: &str = "this goal builds a term that is cyclic or too large to compile";
 
 fn variable_count(term: &Term) -> u32 {

@@ -6,7 +6,6 @@ use super::arithmetic::{Amount, signs};
 use super::symbol::Symbol;
 use super::{Answers, Call, Unfolder};
 use crate::kernel::graph::{Condition, INTEGERS, Kind, Range, Value, atom_word};
-use crate::kernel::shape::scalar_term;
 use crate::term::{Atom, Term};
 
 const UNORDERED: &str = "this compares unbound variables, or values whose order is not known when compiling";
@@ -73,6 +72,12 @@ impl Unfolder<'_> {
                 }
                 Some(whole)
             }
+            (&Symbol::Scalar(value), Symbol::Compound(_)) | (Symbol::Compound(_), &Symbol::Scalar(value))
+                if self.graph.is_box(value) != Condition::FALSE =>
+            {
+                let [left, right] = [left, right].map(|side| side.boxed(self.graph));
+                self.order_by_rank(&left, &right)
+            }
             (Symbol::Variable(_), _) | (_, Symbol::Compound(_)) => Some(std::cmp::Ordering::Less.into()),
             (_, Symbol::Variable(_)) | (Symbol::Compound(_), _) => Some(std::cmp::Ordering::Greater.into()),
             (&Symbol::Scalar(first), &Symbol::Scalar(second))
@@ -108,12 +113,15 @@ impl Unfolder<'_> {
 
     /// A value, and the term for each word that it can be.
     fn possibilities(&mut self, atomic: &Symbol) -> Option<(Value, Vec<(i64, Term)>)> {
-        let (value, term): (Value, fn(i64) -> Term) = match atomic {
-            Symbol::Scalar(value) => (*value, scalar_term),
-            Symbol::Float(value) => (*value, |word| Kind::Float.read(word).into()),
-            other => return Some((self.graph.constant(0), vec![(0, other.to_term(&[], self.graph)?)])),
+        let (Symbol::Scalar(value) | Symbol::Float(value)) = *atomic else {
+            return Some((self.graph.constant(0), vec![(0, atomic.to_term(&[], self.graph)?)]));
         };
-        Some((value, self.graph.words(value, MOST_RANKED)?.into_iter().map(|word| (word, term(word))).collect()))
+        let words = self.graph.words(value, MOST_RANKED)?;
+        let term = |word| match atomic {
+            Symbol::Float(_) => Kind::Float.read(word).into(),
+            _ => self.graph.boxes.term(word),
+        };
+        Some((value, words.into_iter().map(|word| (word, term(word))).collect()))
     }
 
     /// An integer against a float that is known, where a tie puts the float first.

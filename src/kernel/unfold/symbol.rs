@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::kernel::graph::{Graph, Kind, Value, word_atom};
+use crate::kernel::graph::{Condition, Graph, Kind, Value, word_atom};
 use crate::kernel::shape::{self, Token};
 use crate::term::{Atom, Term};
 
@@ -12,7 +12,7 @@ pub(super) const LARGEST: usize = 20_000;
 #[derive(Clone, Debug)]
 pub(in crate::kernel) enum Symbol {
     Variable(u32),
-    /// An integer or an atom.
+    /// An integer, an atom or a box.
     Scalar(Value),
     Float(Value),
     /// An atomic term that is the same in every state.
@@ -77,7 +77,7 @@ impl Symbol {
     pub(super) fn to_term(&self, variables: &[u32], graph: &Graph) -> Option<Term> {
         Some(match self {
             Self::Variable(number) => Term::Variable(variables.iter().position(|other| other == number)? as u32),
-            Self::Scalar(value) => shape::scalar_term(graph.as_constant(*value)?),
+            Self::Scalar(value) => graph.boxes.term(graph.as_constant(*value)?),
             Self::Float(value) => Kind::Float.read(graph.as_constant(*value)?).into(),
             Self::Fixed(term) => term.clone(),
             Self::Compound(structure) => {
@@ -96,7 +96,7 @@ impl Symbol {
     }
 
     /// The shape and the values in its slots, unless there is a variable or a float that depends on the state.
-    pub(in crate::kernel) fn take_apart(&self, graph: &Graph) -> Option<(Vec<Token>, Vec<Value>)> {
+    fn take_apart(&self, graph: &Graph) -> Option<(Vec<Token>, Vec<Value>)> {
         let (mut shape, mut values) = (Vec::new(), Vec::new());
         for symbol in self.subterms() {
             shape.push(match symbol {
@@ -109,6 +109,36 @@ impl Symbol {
             });
         }
         Some((shape, values))
+    }
+
+    /// The same with its boxes closed, unless one has too many combinations.
+    pub(in crate::kernel) fn take_apart_boxed(&self, graph: &mut Graph) -> Option<(Vec<Token>, Vec<Value>)> {
+        let (shape, values) = self.take_apart(graph)?;
+        graph.boxes.forms().fold(&shape, values, |form, slots| graph.close(form, &slots))
+    }
+
+    /// This symbol with its ground parts boxed where they can be, so that it merges with others that hold atoms there.
+    pub(super) fn boxed(&self, graph: &mut Graph) -> Self {
+        let Self::Compound(structure) = self else { return self.clone() };
+        let has_form = |part: &Self| matches!(part, Self::Compound(part) if graph.boxes.form(part.name, part.arguments.len()).is_some());
+        if graph.boxes.is_empty() || !self.subterms().any(has_form) {
+            return self.clone();
+        }
+        graph.work += self.size() / 4;
+        if self.is_ground()
+            && let Some((shape, values)) = self.take_apart_boxed(graph)
+        {
+            return Self::assemble(&shape, values.into_iter().map(Self::Scalar).collect(), graph);
+        }
+        Self::compound(structure.name, structure.arguments.iter().map(|argument| argument.boxed(graph)).collect())
+    }
+
+    /// The condition that `value` is a box with the functor of `like`, and the compound in it.
+    pub(super) fn opened(value: Value, like: &Structure, graph: &mut Graph) -> Option<(Condition, Self)> {
+        let (form, shape) =
+            graph.boxes.form(like.name, like.arguments.len()).map(|(form, shape)| (form, shape.to_vec()))?;
+        let (is_there, slots) = graph.open(value, form)?;
+        Some((is_there, Self::assemble(&shape, slots.into_iter().map(Self::Scalar).collect(), graph)))
     }
 
     pub(in crate::kernel) fn is_ground(&self) -> bool {

@@ -265,7 +265,7 @@ impl Unfolder<'_> {
     /// The thread that goes on with `work` after `answer` has bound the variables `wanted`.
     pub(super) fn resume(&mut self, call: &Call, work: &Work, wanted: &[u32], answer: Answer) -> Thread {
         let work = answer.outcome.and_then(|values| {
-            let mut work = work.clone();
+            let (mut work, values) = (work.clone(), values.boxed(self.graph));
             for symbol in work.symbols_mut() {
                 *symbol = symbol.bind(&mut |number| {
                     Some(values.arguments()[wanted.iter().position(|&other| other == number)?].clone())

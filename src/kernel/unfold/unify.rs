@@ -81,6 +81,13 @@ fn agree(
             }
             all
         }
+        (&Symbol::Scalar(value), other @ Symbol::Compound(like))
+        | (other @ Symbol::Compound(like), &Symbol::Scalar(value))
+            if let Some((is_there, opened)) = Symbol::opened(value, like, graph) =>
+        {
+            let agrees = agree(&opened, other, graph, inner);
+            graph.and(is_there, agrees)
+        }
         _ => Condition::FALSE,
     }
 }

@@ -24,8 +24,16 @@ enum Slot {
     /// The calls so far.
     Cold(u64),
     Ready(Function),
+    /// Kept apart, so that the common path need not ask whether successors are to be tested.
+    Unfiltered(Function),
     /// The calls since it went over its budget, and the effort to try next.
     Refused(u64, Option<Effort>),
+}
+
+impl From<Function> for Slot {
+    fn from(function: Function) -> Self {
+        if function.keeps_unsafe { Self::Unfiltered(function) } else { Self::Ready(function) }
+    }
 }
 
 pub(super) struct Compiler<'a> {
@@ -45,7 +53,7 @@ pub(super) struct Compiler<'a> {
     limits: Limits,
     began: Instant,
     /// By tag, then by purpose.
-    slots: Vec<[Slot; 5]>,
+    slots: Vec<[Slot; 6]>,
     /// The latest reason why the engine had to make a move.
     pub(super) obstacle: Option<Obstacle>,
     /// The expansions that compiled code would not make, as against those it was not yet asked to.
@@ -106,7 +114,7 @@ impl<'a> Compiler<'a> {
         {
             return Err(obstacle.clone().into());
         }
-        *compiler.slot(tag, purpose) = Slot::Ready(function);
+        *compiler.slot(tag, purpose) = function.into();
         Ok(compiler)
     }
 
@@ -126,9 +134,22 @@ impl<'a> Compiler<'a> {
         Some(Trailer(*scratch.as_flattened().first_chunk()?).cost())
     }
 
-    /// Appends what compiled code gives for `key`, compiling it if it is due, and says whether it could.
+    /// Appends what compiled code gives for `key`, and says whether it could.
+    #[inline]
+    pub(super) fn answer<const GROUP: usize>(
+        &mut self,
+        key: &[u64],
+        purpose: Purpose,
+        estimate: i64,
+        output: &mut Vec<[u64; GROUP]>,
+    ) -> bool {
+        self.function(key, purpose).is_some_and(|function| function.append(key, estimate, output).is_ok())
+            || self.warm(key, purpose, estimate, output)
+    }
+
+    /// The same, compiling the function if it is due.
     #[cold]
-    pub(super) fn warm<const GROUP: usize>(
+    fn warm<const GROUP: usize>(
         &mut self,
         key: &[u64],
         purpose: Purpose,
@@ -143,27 +164,28 @@ impl<'a> Compiler<'a> {
             );
             return false;
         }
-        let is_affordable = 2 * self.report.compile_time < self.began.elapsed() + HEAD_START;
+        let (spent, began) = (self.report.compile_time, self.began);
+        let is_affordable = || 2 * spent < began.elapsed() + HEAD_START;
         let warm_calls = if self.is_forced { 0 } else { WARM_CALLS };
         // There may be thousands of shapes, so only the start's gets more than the least effort at once.
         let effort = if tag == 0 { self.effort } else { Effort::FIRST };
         let (due, is_refused) = match self.slot(tag, purpose) {
             Slot::Cold(calls) => {
                 *calls += 1;
-                ((tag == 0 || (*calls > warm_calls && is_affordable)).then_some(effort), false)
+                ((tag == 0 || (*calls > warm_calls && is_affordable())).then_some(effort), false)
             }
             Slot::Refused(calls, next) => {
                 *calls += 1;
                 (next.filter(|next| *calls >= next.calls), true)
             }
-            Slot::Ready(_) => (None, false),
+            Slot::Ready(_) | Slot::Unfiltered(_) => (None, false),
         };
         self.bails += u64::from(is_refused && purpose.gives_moves());
         if let Some(effort) = due {
             *self.slot(tag, purpose) = match self.compile(tag, purpose, effort.budget) {
                 Ok(function) => {
                     self.report.reason.take_if(|_| is_refused);
-                    Slot::Ready(function)
+                    function.into()
                 }
                 Err(Refusal { obstacle, least_budget }) => {
                     self.note(purpose, &obstacle);
@@ -171,10 +193,39 @@ impl<'a> Compiler<'a> {
                 }
             };
         }
-        let Some(function) = self.function(key, purpose) else { return false };
-        let Err(obstacle) = function.append(key, estimate, output) else { return true };
-        self.note(purpose, &obstacle.clone());
-        false
+        let (Slot::Ready(function) | Slot::Unfiltered(function)) = self.slot(tag, purpose) else { return false };
+        let (first, keeps_unsafe) = (output.len(), function.keeps_unsafe);
+        match function.append(key, estimate, output).map_err(Obstacle::clone) {
+            Ok(()) => !keeps_unsafe || self.drop_unsafe(purpose, output, first),
+            Err(obstacle) => {
+                self.note(purpose, &obstacle);
+                false
+            }
+        }
+    }
+
+    /// Takes the unsafe successors out of `output[first..]`. Where compiled code cannot tell, it takes all and fails.
+    fn drop_unsafe<const GROUP: usize>(
+        &mut self,
+        purpose: Purpose,
+        output: &mut Vec<[u64; GROUP]>,
+        first: usize,
+    ) -> bool {
+        let words = self.layout.words() + if purpose == Purpose::Neighbours { 0 } else { Trailer::WORDS };
+        let (length, mut kept, mut verdict) = (words / GROUP, first, Vec::<[u64; 1]>::new());
+        for start in (first..output.len()).step_by(length) {
+            let key = output[start..].as_flattened();
+            verdict.clear();
+            if !self.answer(key, Purpose::UnsafeTest, 0, &mut verdict) {
+                self.bails += 1;
+                output.truncate(first);
+                return false;
+            }
+            output.copy_within(start..start + length, kept);
+            kept += if verdict.is_empty() { length } else { 0 };
+        }
+        output.truncate(kept);
+        true
     }
 
     fn note(&mut self, purpose: Purpose, obstacle: &Obstacle) {
@@ -183,8 +234,8 @@ impl<'a> Compiler<'a> {
             Purpose::GoalTest => "the goal test runs in the engine",
             _ => "some moves run in the engine",
         };
-        if purpose.gives_moves() {
-            self.bails += 1;
+        self.bails += u64::from(purpose.gives_moves());
+        if !matches!(purpose, Purpose::Estimate | Purpose::GoalTest) {
             self.obstacle.get_or_insert_with(|| obstacle.clone());
         }
         self.report.reason.get_or_insert_with(|| explain(consequence, obstacle.clone()));
@@ -192,12 +243,7 @@ impl<'a> Compiler<'a> {
 
     /// The first clause of the predicate that `purpose` is about, for an obstacle that has no goal of its own.
     fn place(&self, purpose: Purpose) -> Option<Place> {
-        let goal = match purpose {
-            Purpose::Estimate => self.goals.heuristic.as_ref()?,
-            Purpose::GoalTest => self.goals.goal_test.as_ref()?,
-            _ => &self.goals.moves,
-        };
-        let (name, arguments) = goal.term.as_callable()?;
+        let (name, arguments) = self.goals.behind(purpose)?.term.as_callable()?;
         match self.program.resolve(Scope::User, name, arguments.len()) {
             Resolved::Predicate(definition) if definition.clause_count() < FEW_CLAUSES => {
                 definition.clauses().first()?.place()
@@ -208,7 +254,7 @@ impl<'a> Compiler<'a> {
 
     fn slot(&mut self, tag: usize, purpose: Purpose) -> &mut Slot {
         if tag >= self.slots.len() {
-            self.slots.resize_with(tag + 1, || [const { Slot::Cold(0) }; 5]);
+            self.slots.resize_with(tag + 1, || [const { Slot::Cold(0) }; 6]);
         }
         &mut self.slots[tag][purpose as usize]
     }

@@ -38,7 +38,7 @@ impl Survey {
                 survey.explore(&mut space, IndexSet::from_iter([start]));
             }
         }
-        goal.inspect(|goal| survey.samples.add_if_alike(goal));
+        survey.samples.hope_for(goal);
         task.machine.set_limits(limits);
         task.exceeded = None;
         survey

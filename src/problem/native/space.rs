@@ -74,10 +74,7 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
     #[inline]
     fn call(&mut self, key: &[u64; WORDS], purpose: Purpose, estimate: i64) -> bool {
         self.output.clear();
-        self.compiler
-            .function(key, purpose)
-            .is_some_and(|function| function.append(key, estimate, &mut self.output).is_ok())
-            || self.compiler.warm(key, purpose, estimate, &mut self.output)
+        self.compiler.answer(key, purpose, estimate, &mut self.output)
     }
 
     #[cold]
@@ -148,10 +145,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
     #[inline]
     fn neighbours(&mut self, key: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Fault> {
         self.expansions += 1;
-        let function = self.compiler.function(key, Purpose::Neighbours);
-        if function.is_none_or(|function| function.append(key, 0, states).is_err())
-            && !self.compiler.warm(key, Purpose::Neighbours, 0, states)
-        {
+        if !self.compiler.answer(key, Purpose::Neighbours, 0, states) {
             states.extend(self.engine_steps(key)?.into_iter().map(|step| step.state));
         }
         Ok(())

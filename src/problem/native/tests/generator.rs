@@ -28,9 +28,22 @@ reach(N, _, N).
 reach(N, Step, M) :- Next is N + Step, Next >= 0, Next < 6, reach(Next, Step, M).
 larger(X, Y, Z) :- ( X @> Y -> Z = X ; Z = Y ).
 small(X) :- integer(X), X < 2.
+turn(X, Y) :- ( X = t(A) -> Y = w(t(A)) ; X = w(Y) -> true ; Y = X ).
+t(X, N) :- ( integer(X) -> N = X ; N = 4 ).
 ";
 
 const ATOMS: [&str; 5] = ["pear", "fig", "zest", "apple", "'Big'"];
+const COMPOUNDS: [&str; 7] = ["t(1)", "p(0, fig)", "t(fig)", "2-1", "w(t(1))", "t(0)", "p(1, 2/3)"];
+
+/// What the states of a program are made of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Material {
+    Integers,
+    /// Lists and compounds of integers and atoms.
+    Structures,
+    /// The same, with small compounds among the items of lists.
+    MixedItems,
+}
 
 /// The variables that are bound so far, by what they most likely hold.
 #[derive(Clone, Default)]
@@ -52,12 +65,14 @@ pub(super) struct Generator {
     random: Rng,
     variables: usize,
     is_arithmetic: bool,
+    is_mixed: bool,
 }
 
 impl Generator {
     /// A program with `start/1`, `move/4`, `heuristic/2`, `goal/1` and perhaps `unsafe/1`.
-    pub(super) fn program(seed: u64, is_arithmetic: bool) -> String {
-        let mut generator = Self { random: Rng::with_seed(seed), variables: 0, is_arithmetic };
+    pub(super) fn program(seed: u64, material: Material) -> String {
+        let (is_arithmetic, is_mixed) = (material == Material::Integers, material == Material::MixedItems);
+        let mut generator = Self { random: Rng::with_seed(seed), variables: 0, is_arithmetic, is_mixed };
         let shape = if is_arithmetic && seed.is_multiple_of(2) { Shape::Integer } else { generator.shape(0) };
         let mut text = format!("start({}).\n", generator.start(&shape));
         for _ in 0..generator.random.usize(2..5) {
@@ -113,7 +128,9 @@ impl Generator {
     }
 
     fn scalar_constant(&mut self) -> String {
-        if self.is_arithmetic || !self.chance(3) {
+        if self.is_mixed && self.chance(3) {
+            self.random.choice(COMPOUNDS).unwrap().into()
+        } else if self.is_arithmetic || !self.chance(3) {
             self.random.i64(-1..6).to_string()
         } else {
             ATOMS[self.random.usize(..5)].into()
@@ -130,6 +147,9 @@ impl Generator {
                 let mut tiles: Vec<String> = (0..self.random.usize(3..6)).map(|tile| tile.to_string()).collect();
                 if self.chance(3) {
                     tiles[1] = "fig".into();
+                }
+                if self.is_mixed {
+                    tiles.splice(2.., (0..3).map(|_| self.random.choice(COMPOUNDS).unwrap().into()));
                 }
                 self.random.shuffle(&mut tiles);
                 Shape::List(tiles)
@@ -256,8 +276,10 @@ impl Generator {
             return format!("{} {relation} {}", self.expression(scope, 1), self.expression(scope, 1));
         }
         let (left, right, list) = (self.scalar(scope), self.scalar(scope), self.choose(&scope.lists, "[1, fig]"));
+        let test = self.random.choice(["atom", "integer", "atomic", "compound", "callable"]).unwrap();
+        let right = if self.is_mixed && self.chance(4) { format!("t({right})") } else { right };
         match self.random.usize(..7) {
-            0 => format!("{}({left})", self.random.choice(["atom", "integer", "atomic"]).unwrap()),
+            0 => format!("{test}({left})"),
             1 => format!("memberchk({left}, {list})"),
             2 => format!("{list} @=< {}", self.choose(&scope.lists, "[2]")),
             3 => format!("forall(member(Each, {list}), Each \\== {left})"),
@@ -301,7 +323,22 @@ impl Generator {
         let (index, item, each, spare) = (self.index(scope), self.scalar(scope), self.variable(), self.variable());
         let literal = format!("[{item}, {}, 0]", self.scalar(scope));
         let (list, other) = (self.choose(&scope.lists, &literal), self.choose(&scope.lists, "[0, 1, 2]"));
-        let (bound, goal) = match self.random.usize(..25) {
+        let (bound, goal) = match self.random.usize(..if self.is_mixed { 40 } else { 25 }) {
+            25..28 => (&mut scope.scalars, format!("member({new}, {list})")),
+            28 | 29 => {
+                (&mut scope.scalars, format!("member({each}, {list}), ( {each} = t({new}) ; {each} = p(_, {new}) )"))
+            }
+            30 => (
+                &mut scope.scalars,
+                format!("member({each}, {list}), {new} = {}({each})", ["t", "w"][self.variables % 2]),
+            ),
+            31 => (&mut scope.scalars, format!("member({each}, {list}), functor({each}, {new}, _)")),
+            32 => (&mut scope.scalars, format!("member({each}, {list}), {each} =.. [_, {new}|_]")),
+            33 => (&mut scope.scalars, format!("member({each}, {list}), compound({each}), arg(_, {each}, {new})")),
+            34 => (&mut scope.integers, format!("member({each}, {list}), {each} = _-_, {new} is {each}")),
+            35 => (&mut scope.integers, format!("member({each}, {list}), {each} = t(_), call({each}, {new})")),
+            36 | 37 => (&mut scope.lists, format!("maplist(turn, {list}, {new})")),
+            38 | 39 => (&mut scope.lists, format!("select(t({each}), {list}, p({index}, {each}), {new})")),
             0 => (&mut scope.scalars, format!("member({new}, {list})")),
             23 => (
                 &mut scope.scalars,

@@ -8,7 +8,7 @@ use std::time::Instant;
 use crate::engine::Machine;
 use crate::problem::{Fault, Job, Request, RuleSpace, Task, Tier, TierReport, tier};
 use crate::term::Term;
-use generator::Generator;
+use generator::{Generator, Material};
 
 /// Writes down all that a space says about some of its states, errors included.
 struct Transcribe {
@@ -78,11 +78,11 @@ fn agree(program: &str, most_states: usize) -> Option<TierReport> {
 }
 
 /// Tries `rounds` programs, and then more until `KDSEARCH_FUZZ_SECONDS` have passed.
-fn agree_on_generated(rounds: u64, is_arithmetic: bool) {
+fn agree_on_generated(rounds: u64, material: Material) {
     let deadline = crate::fuzz::deadline();
     let (mut tried, mut compiled) = (0, 0);
     while tried < rounds || Instant::now() < deadline {
-        compiled += u64::from(agree(&Generator::program(tried, is_arithmetic), 60).is_some());
+        compiled += u64::from(agree(&Generator::program(tried, material), 60).is_some());
         tried += 1;
     }
     eprintln!("{compiled} of {tried} programs compiled");
@@ -91,12 +91,17 @@ fn agree_on_generated(rounds: u64, is_arithmetic: bool) {
 
 #[test]
 fn tiers_agree_on_generated_arithmetic() {
-    agree_on_generated(150, true);
+    agree_on_generated(150, Material::Integers);
 }
 
 #[test]
 fn tiers_agree_on_generated_lists_atoms_and_compounds() {
-    agree_on_generated(100, false);
+    agree_on_generated(100, Material::Structures);
+}
+
+#[test]
+fn tiers_agree_on_generated_lists_of_mixed_items() {
+    agree_on_generated(60, Material::MixedItems);
 }
 
 #[test]
@@ -118,6 +123,19 @@ fn a_change_in_place_is_not_lost() {
             &format!("start(b(0)). goal(b(9)). move(b(A), T) :- T = b(A), B is (A + 1) mod 3, {change}(1, T, B)."),
             10,
         );
+    }
+}
+
+#[test]
+fn text_that_only_names_a_move_is_not_made() {
+    let program = |goal| format!("start(0-0). goal(x). move(X-Y, U-V, L, 1) :- U is X + 999, V is Y - 77 * X, {goal}.");
+    for goal in
+        ["format(atom(L), 'to ~w,~a', [U, V])", "atomic_list_concat([to, U, V], '_', L)", "atom_concat(U, V, L)"]
+    {
+        assert!(agree(&program(goal), 30).unwrap().reason.is_none(), "{goal}");
+    }
+    for goal in ["format(atom(L), '~c', [V])", "atom_concat(U, V, L), L \\== '19980'", "atom_concat(U, _, L)"] {
+        agree(&program(goal), 30);
     }
 }
 

@@ -1,0 +1,122 @@
+//! Small compounds that stand in one word, as atoms do. A list of `empty` and `pawn(white)` then has one shape.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use super::graph::FIRST_BOX;
+use super::shape::{self, Token};
+use crate::term::{Atom, Term};
+
+/// The most combinations of words that are boxed at once.
+pub(super) const MOST_COMBINATIONS: usize = 1024;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Boxes {
+    /// For each functor, the one shape in which it is boxed. A slot of that shape may hold another box.
+    forms: IndexMap<(Atom, usize), Vec<Token>, FxBuildHasher>,
+    /// The form of each box and the words in its slots, in the order of the boxes' own words.
+    entries: IndexSet<(usize, Vec<i64>), FxBuildHasher>,
+}
+
+impl Boxes {
+    pub(super) fn is_empty(&self) -> bool {
+        self.forms.is_empty()
+    }
+
+    /// Boxes the compounds of this shape from now on, unless their functor already has a form.
+    pub(super) fn add_form(&mut self, shape: &[Token]) {
+        if let [Token::Compound(name, arity), ..] = *shape {
+            let form = self.fold_shape(shape);
+            self.forms.entry((name, arity)).or_insert(form);
+        }
+    }
+
+    pub(super) fn form(&self, name: Atom, arity: usize) -> Option<(usize, &[Token])> {
+        self.forms.get_full(&(name, arity)).map(|(form, _, shape)| (form, &shape[..]))
+    }
+
+    /// Each box, with its form and its slots.
+    pub(super) fn entries(&self) -> impl ExactSizeIterator<Item = (i64, usize, &[i64])> {
+        self.entries.iter().enumerate().map(|(index, (form, slots))| (FIRST_BOX + index as i64, *form, &slots[..]))
+    }
+
+    pub(super) fn contents(&self, word: i64) -> Option<(usize, &[i64])> {
+        let (form, slots) = self.entries.get_index(usize::try_from(word.checked_sub(FIRST_BOX)?).ok()?)?;
+        Some((*form, slots))
+    }
+
+    /// Whether `word` has boxes at most `levels` deep.
+    pub(super) fn is_shallow(&self, word: i64, levels: usize) -> bool {
+        let are_shallow = |slots: &[i64]| levels > 0 && slots.iter().all(|&slot| self.is_shallow(slot, levels - 1));
+        self.contents(word).is_none_or(|(_, slots)| are_shallow(slots))
+    }
+
+    pub(super) fn intern(&mut self, form: usize, slots: Vec<i64>) -> i64 {
+        FIRST_BOX + self.entries.insert_full((form, slots)).0 as i64
+    }
+
+    /// The box for each way to fill the slots from `choices`, the last slot changing fastest, if there are few.
+    pub(super) fn intern_all(&mut self, form: usize, choices: &[Vec<i64>]) -> Option<Vec<i64>> {
+        let count = choices.iter().map(Vec::len).fold(1, usize::saturating_mul);
+        let slots = |number: usize| {
+            let pick = |stride: &mut usize, words: &Vec<i64>| {
+                *stride /= words.len();
+                Some(words[number / *stride % words.len()])
+            };
+            choices.iter().scan(count, pick).collect()
+        };
+        (count <= MOST_COMBINATIONS).then(|| (0..count).map(|number| self.intern(form, slots(number))).collect())
+    }
+
+    /// The integer, atom or boxed compound that `word` stands for.
+    pub(super) fn term(&self, word: i64) -> Term {
+        let Some((form, slots)) = self.contents(word) else { return shape::scalar_term(word) };
+        let slots = slots.iter().map(|&slot| self.term(slot)).collect();
+        shape::assemble(&self.forms[form], slots, Term::clone, Term::compound)
+    }
+
+    /// The shape and words of `term` with its boxes closed, unless it is larger than `most` or needs a new box.
+    pub(super) fn take_apart(&self, term: &Term, most: usize) -> Option<(Vec<Token>, Vec<i64>)> {
+        let find = |form, slots| Some(FIRST_BOX + self.entries.get_index_of(&(form, slots))? as i64);
+        let (shape, words) = shape::take_apart(term, most)?;
+        if self.is_empty() { Some((shape, words)) } else { self.fold(&shape, words, find) }
+    }
+
+    pub(super) fn fold_shape(&self, shape: &[Token]) -> Vec<Token> {
+        self.fold(shape, vec![(); shape.len()], |_, _| Some(())).expect("every part closes").0
+    }
+
+    /// Makes a slot of each part that has a form, from the inside out. `close` gives the word for a form and its slots.
+    pub(super) fn fold<Word>(
+        &self,
+        shape: &[Token],
+        mut words: Vec<Word>,
+        mut close: impl FnMut(usize, Vec<Word>) -> Option<Word>,
+    ) -> Option<(Vec<Token>, Vec<Word>)> {
+        // Both run backwards, so that the part that was last completed is on top.
+        let (mut tokens, mut slots) = (Vec::new(), Vec::new());
+        for token in shape.iter().rev() {
+            tokens.push(token.clone());
+            match *token {
+                Token::Slot => slots.extend(words.pop()),
+                Token::Compound(name, arity)
+                    if let Some((form, parts)) = self.form(name, arity)
+                        && tokens.iter().rev().take(parts.len()).eq(parts) =>
+                {
+                    let inside = slots.drain(slots.len() - shape::slot_count(parts)..).rev().collect();
+                    slots.push(close(form, inside)?);
+                    tokens.splice(tokens.len() - parts.len().., [Token::Slot]);
+                }
+                _ => {}
+            }
+        }
+        tokens.reverse();
+        slots.reverse();
+        Some((tokens, slots))
+    }
+
+    /// These forms with no boxes, for folding while boxes are being added.
+    pub(super) fn forms(&self) -> Self {
+        Self { forms: self.forms.clone(), entries: IndexSet::default() }
+    }
+}
