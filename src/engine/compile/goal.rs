@@ -147,8 +147,10 @@ impl Lowering<'_> {
                 self.conditional(condition, name, branches, goals)?
             }
             ("\\+", [goal]) if is_body(goal) => self.conditional(goal, Atom::IF_THEN, (fail(), Vec::new()), goals)?,
-            ("once", [goal]) if is_body(goal) => self.conditional(goal, Atom::IF_THEN, (Vec::new(), fail()), goals)?,
-            ("findall", [template, goal, list]) if is_body(goal) => {
+            ("once", [goal]) if is_settled(goal) => {
+                self.conditional(goal, Atom::IF_THEN, (Vec::new(), fail()), goals)?
+            }
+            ("findall", [template, goal, list]) if is_settled(goal) => {
                 goals.push(self.call(Scope::Library, Atom::new("open_bag_"), &[], term)?);
                 let mut generate = self.opaque(goal)?;
                 generate.push(self.call(
@@ -231,6 +233,20 @@ pub(crate) fn is_body(body: &Term) -> bool {
             }
             None if !matches!(term, Term::Variable(_)) => return false,
             _ => {}
+        }
+    }
+    true
+}
+
+/// Whether an argument that is called can be compiled in place. A variable in it could become a cut or a condition.
+fn is_settled(goal: &Term) -> bool {
+    let mut pending = vec![goal];
+    while let Some(term) = pending.pop() {
+        match term.as_callable() {
+            Some((name, parts @ [_, _])) if is_connective(name) => pending.extend(parts),
+            Some((Atom::NOT_PROVABLE, parts @ [_])) => pending.extend(parts),
+            Some(_) => {}
+            None => return matches!(goal, Term::Variable(_)),
         }
     }
     true

@@ -51,7 +51,8 @@ reconsult(Files) :- load_each_(Files, true).
 ensure_loaded(Files) :- load_each_(Files, false).
 use_module(Files) :- load_each_(Files, false).
 use_module(Files, Imports) :-
-    load_each_(Files, false), \+ ( member(Name/Arity as Alias, Imports), \+ alias_(Name, Arity, Alias) ).
+    load_each_(Files, false), ( Imports = except(Listed) -> true ; Listed = Imports ),
+    \+ ( member(Name/Arity as Alias, Listed), Alias \== Name, \+ alias_(Name, Arity, Alias) ).
 
 alias_(Name, Arity, Alias) :-
     length(Arguments, Arity), Head =.. [Alias|Arguments], Goal =.. [Name|Arguments],

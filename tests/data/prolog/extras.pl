@@ -27,6 +27,7 @@ holds(( reconsult(driver), include(driver), current_predicate(run_case/1) )).
 holds(catch(( dif(_, a), fail ), error(existence_error(procedure, dif/2), _), true)).
 holds(( transpose([[a, b, c], [d, e, f]], [[a, d], [b, e], [c, f]]), transpose([], []), \+ transpose([[a], []], _) )).
 holds(( tty_clear, catch(abort, '$aborted', true) )).
+holds(( use_module(library(lists), except([last/2 as last, sum_list/2 as total])), last([a], a), total([1], 1) )).
 
 halts(halt, 0).
 halts(catch(halt(3), _, true), 3).

@@ -117,3 +117,6 @@ t((succ(-1, X))).
 t((succ(X, Y))).
 t((plus(1, 2, X), plus(1, Y, 3), plus(Z, 2, 3))).
 t((plus(_, _, 3))).
+all_with(Part, All) :- findall(x, ( Part, fail ; true ), All).
+once_with(Part) :- once(( Part ; true )).
+t((all_with(!, A), all_with(true, B), \+ once_with((true -> fail)))).
