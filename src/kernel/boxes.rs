@@ -10,6 +10,9 @@ use crate::term::{Atom, Term};
 /// The most combinations of words that are boxed at once.
 pub(super) const MOST_COMBINATIONS: usize = 1024;
 
+/// The most tokens in a box, with those in the boxes inside it.
+const LARGEST_BOX: usize = 32;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Boxes {
     /// For each functor, the one shape in which it is boxed. A slot of that shape may hold another box.
@@ -45,14 +48,14 @@ impl Boxes {
         Some((*form, slots))
     }
 
-    /// Whether `word` has boxes at most `levels` deep.
-    pub(super) fn is_shallow(&self, word: i64, levels: usize) -> bool {
-        let are_shallow = |slots: &[i64]| levels > 0 && slots.iter().all(|&slot| self.is_shallow(slot, levels - 1));
-        self.contents(word).is_none_or(|(_, slots)| are_shallow(slots))
+    /// The box of this form that holds `slots`, unless it would be too large.
+    pub(super) fn intern(&mut self, form: usize, slots: Vec<i64>) -> Option<i64> {
+        (self.size(form, &slots) <= LARGEST_BOX).then(|| FIRST_BOX + self.entries.insert_full((form, slots)).0 as i64)
     }
 
-    pub(super) fn intern(&mut self, form: usize, slots: Vec<i64>) -> i64 {
-        FIRST_BOX + self.entries.insert_full((form, slots)).0 as i64
+    fn size(&self, form: usize, slots: &[i64]) -> usize {
+        let inner = slots.iter().filter_map(|&slot| self.contents(slot));
+        self.forms[form].len() + inner.map(|(form, slots)| self.size(form, slots) - 1).sum::<usize>()
     }
 
     /// The box for each way to fill the slots from `choices`, the last slot changing fastest, if there are few.
@@ -65,7 +68,7 @@ impl Boxes {
             };
             choices.iter().scan(count, pick).collect()
         };
-        (count <= MOST_COMBINATIONS).then(|| (0..count).map(|number| self.intern(form, slots(number))).collect())
+        (count <= MOST_COMBINATIONS).then(|| (0..count).map(|number| self.intern(form, slots(number))).collect())?
     }
 
     /// The integer, atom or boxed compound that `word` stands for.
@@ -75,11 +78,14 @@ impl Boxes {
         shape::assemble(&self.forms[form], slots, Term::clone, Term::compound)
     }
 
-    /// The shape and words of `term` with its boxes closed, unless it is larger than `most` or needs a new box.
+    /// The shape and words of `term` with its boxes closed, unless those exceed `most` tokens or need a new box.
     pub(super) fn take_apart(&self, term: &Term, most: usize) -> Option<(Vec<Token>, Vec<i64>)> {
         let find = |form, slots| Some(FIRST_BOX + self.entries.get_index_of(&(form, slots))? as i64);
-        let (shape, words) = shape::take_apart(term, most)?;
-        if self.is_empty() { Some((shape, words)) } else { self.fold(&shape, words, find) }
+        if self.is_empty() {
+            return shape::take_apart(term, most);
+        }
+        let (shape, words) = shape::take_apart(term, most * LARGEST_BOX)?;
+        self.fold(&shape, words, find).filter(|(shape, _)| shape.len() <= most)
     }
 
     pub(super) fn fold_shape(&self, shape: &[Token]) -> Vec<Token> {

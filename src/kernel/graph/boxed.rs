@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Condition, FIRST_BOX, Graph, Range, Value};
 use crate::kernel::boxes::MOST_COMBINATIONS;
 
-/// Closing makes new boxes, whose number and size must end somewhere.
-const MOST_LEVELS: usize = 3;
+/// Closing makes new boxes, which must end somewhere.
 const MOST_BOXES: usize = 16 * MOST_COMBINATIONS;
 
 impl Graph {
@@ -33,8 +32,7 @@ impl Graph {
     pub(in crate::kernel) fn close(&mut self, form: usize, slots: &[Value]) -> Option<Value> {
         let words = |&slot: &Value| Some(self.words(slot, MOST_COMBINATIONS)?.into_iter().collect());
         let choices: Vec<Vec<i64>> = slots.iter().map(words).collect::<Option<_>>()?;
-        let has_room = self.boxes.entries().len() < MOST_BOXES
-            && choices.iter().flatten().all(|&word| self.boxes.is_shallow(word, MOST_LEVELS - 1));
+        let has_room = self.boxes.entries().len() < MOST_BOXES;
         let table = has_room.then(|| self.boxes.intern_all(form, &choices))??;
         self.work += table.len();
         let mut index = self.constant(0);

@@ -125,7 +125,7 @@ impl Samples {
         let forms = boxing::choose(&self.shapes)?;
         let mut boxed = Self { misses: self.misses, boxes: forms.clone(), ..Self::default() };
         for (shape, words) in &self.states {
-            let close = |form, slots| Some(boxed.boxes.intern(form, slots));
+            let close = |form, slots| boxed.boxes.intern(form, slots);
             let (shape, words) = forms.fold(&self.shapes[*shape], words.clone(), close)?;
             boxed.states.push((boxed.shapes.insert_full(shape).0, words));
         }

@@ -110,12 +110,17 @@ impl Unfolder<'_> {
 
     /// Whether the goal is sure to succeed once, and only makes text that nothing reads, such as the name of a move.
     fn makes_unused_text(&mut self, call: &Call, name: Atom) -> bool {
+        // A list among the other arguments would be read as character codes, of which not all are valid.
+        let are_atomic = |parts: &[Symbol]| parts.iter().all(|part| part.arguments().is_empty());
         let result = match (name.name(), call.goal.arguments()) {
-            ("atomic_list_concat" | "atom_concat" | "string_concat", [.., result]) => result,
-            ("format", [sink, template, _]) if self.unknowns(template).is_empty() => match sink.arguments() {
-                [result] => result,
-                _ => return false,
-            },
+            ("atomic_list_concat", [_, parts @ .., result]) if are_atomic(parts) => result,
+            ("atom_concat" | "string_concat", [parts @ .., result]) if are_atomic(parts) => result,
+            ("format", [sink, template, _])
+                if let [result] = sink.arguments()
+                    && template.to_term(&[], self.graph).is_some_and(|template| only_writes(&template)) =>
+            {
+                result
+            }
             _ => return false,
         };
         let is_unused = matches!(*result, Symbol::Variable(number) if !call.wanted.mentions(number));
@@ -147,4 +152,14 @@ impl Unfolder<'_> {
         }
         Ok(solutions)
     }
+}
+
+/// Whether each directive of a template of `format/3` takes any atomic term.
+fn only_writes(template: &Term) -> bool {
+    let text = match template {
+        Term::Atom(name) => name.name(),
+        Term::Text(text) => text,
+        _ => return false,
+    };
+    text.split('~').skip(1).all(|directive| directive.starts_with(['w', 'a', 'q', 'p']))
 }

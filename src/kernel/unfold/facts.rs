@@ -46,10 +46,7 @@ impl<'a> Match<'a> {
                         .all(|(pattern, term)| self.extend(pattern, term, graph));
             }
             (Symbol::Scalar(value), _) if let Some(word) = shape::scalar_word(term) => (*value, word),
-            (Symbol::Scalar(value), Term::Compound(_))
-                if let Some((shape, words)) = graph.boxes.take_apart(term, LARGEST)
-                    && shape == [Token::Slot] =>
-            {
+            (Symbol::Scalar(value), Term::Compound(_)) if let Some((_, words)) = graph.boxes.take_apart(term, 1) => {
                 (*value, words[0])
             }
             (Symbol::Float(value), Term::Float(float)) => (*value, float.to_bits() as i64),

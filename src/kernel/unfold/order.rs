@@ -1,9 +1,11 @@
 //! The standard order of terms, in which atoms go by their text and not by their words.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{Amount, signs};
-use super::symbol::Symbol;
+use super::symbol::{Structure, Symbol};
 use super::{Answers, Call, Unfolder};
 use crate::kernel::graph::{Condition, INTEGERS, Kind, Range, Value, atom_word};
 use crate::term::{Atom, Term};
@@ -72,11 +74,13 @@ impl Unfolder<'_> {
                 }
                 Some(whole)
             }
-            (&Symbol::Scalar(value), Symbol::Compound(_)) | (Symbol::Compound(_), &Symbol::Scalar(value))
-                if self.graph.is_box(value) != Condition::FALSE =>
-            {
-                let [left, right] = [left, right].map(|side| side.boxed(self.graph));
-                self.order_by_rank(&left, &right)
+            (&Symbol::Scalar(value), Symbol::Compound(like)) if self.graph.is_box(value) != Condition::FALSE => {
+                self.order_box(value, like)
+            }
+            (Symbol::Compound(like), &Symbol::Scalar(value)) if self.graph.is_box(value) != Condition::FALSE => {
+                let Order { less: greater, same } = self.order_box(value, like)?;
+                let not_less = self.graph.or(greater, same);
+                Some(Order { less: self.graph.not(not_less), same })
             }
             (Symbol::Variable(_), _) | (_, Symbol::Compound(_)) => Some(std::cmp::Ordering::Less.into()),
             (_, Symbol::Variable(_)) | (Symbol::Compound(_), _) => Some(std::cmp::Ordering::Greater.into()),
@@ -87,6 +91,16 @@ impl Unfolder<'_> {
             }
             _ => self.order_by_rank(left, right).or_else(|| self.order_numbers(left, right)),
         }
+    }
+
+    /// A value that may be a box against a compound, whose arguments matter only where the box has its functor.
+    fn order_box(&mut self, value: Value, compound: &Rc<Structure>) -> Option<Order> {
+        let blank = Symbol::compound(compound.name, vec![Symbol::NIL; compound.arguments.len()]);
+        let by_functor = self.order_by_rank(&Symbol::Scalar(value), &blank)?;
+        let Some((is_alike, opened)) = Symbol::opened(value, compound, self.graph) else { return Some(by_functor) };
+        let inner = self.order(&opened, &Symbol::Compound(Rc::clone(compound)))?;
+        let (inside, outside) = (self.graph.and(is_alike, inner.less), self.graph.deny(by_functor.less, is_alike));
+        Some(Order { less: self.graph.or(inside, outside), same: self.graph.and(is_alike, inner.same) })
     }
 
     fn order_words(&mut self, left: Value, right: Value) -> Order {

@@ -137,8 +137,19 @@ impl Unfolder<'_> {
         }
     }
 
+    /// A part of a control construct that the state supplies. It may be a cut or a condition, which `call/1` would hide.
+    fn hidden_branch<'goal>(&self, goal: &'goal Symbol) -> Option<&'goal Symbol> {
+        branches(goal)?.1.iter().find_map(|part| match part {
+            Symbol::Scalar(_) if part.as_callable(self.graph).is_none() => Some(part),
+            _ => self.hidden_branch(part),
+        })
+    }
+
     /// Solves any goal, with its cuts kept inside.
     pub(super) fn solve_body(&mut self, call: &Call) -> Answers {
+        if let Some(part) = self.hidden_branch(&call.goal) {
+            return self.split_cases(&call.for_goal(Symbol::compound(Atom::CALL, vec![call.goal.clone()])), part);
+        }
         let mut work = self.new_work(call, call.wanted.clone());
         self.push(&mut work, &self.as_body(&call.goal), &call.place);
         self.run(vec![Thread { guard: call.guard, clause: 0, work: Ok(work) }], call.scope, call)

@@ -134,8 +134,56 @@ fn text_that_only_names_a_move_is_not_made() {
     {
         assert!(agree(&program(goal), 30).unwrap().reason.is_none(), "{goal}");
     }
-    for goal in ["format(atom(L), '~c', [V])", "atom_concat(U, V, L), L \\== '19980'", "atom_concat(U, _, L)"] {
+    for goal in [
+        "format(atom(L), '~c', [V])",
+        "format(atom(L), '~s', [[V]])",
+        "string_concat([V], a, L)",
+        "atom_concat(U, V, L), L \\== '19980'",
+        "atom_concat(U, _, L)",
+    ] {
         agree(&program(goal), 30);
+    }
+}
+
+/// Rules that shuffle `items`, so that the compounds among them are boxed, and move to `out` where `test` holds of `A`.
+fn shuffling(items: &str, test: &str) -> String {
+    format!(
+        "start(s(0, [{items}])). goal(none).
+         move(s(K, [A|T]), s(K, N)) :- append(T, [A], N).
+         move(s(K, [A, B|T]), s(J, [B, A|T])) :- J is (K + 1) mod 2000.
+         move(s(K, [A|T]), s(0, [A|T])) :- K >= 0, {test}."
+    )
+}
+
+#[test]
+fn control_constructs_in_a_state_keep_their_meaning() {
+    for items in
+        ["(true -> fail), true, fail, (true -> true), true", "(!, fail), true, fail, (fail, !), true", "!, fail, true"]
+    {
+        for test in ["call((A ; true))", "findall(x, ((A, fail) ; true), [_])"] {
+            assert!(agree(&shuffling(items, test), 200).is_some());
+        }
+    }
+}
+
+#[test]
+fn a_box_is_ordered_against_any_compound() {
+    for test in ["A @< at(K)", "at(K) @=< A", "A @> ab(K)", "compare(=, at(K), A)"] {
+        let report = agree(&shuffling("at(1), e, at(3), z(1, 2), 7", test), 200).unwrap();
+        assert!(report.reason.is_none(), "{test}: {:?}", report.reason);
+    }
+}
+
+#[test]
+fn a_state_has_one_key_however_much_its_boxes_hold() {
+    for (length, places) in [(300, 4), (14, 80)] {
+        let program = format!(
+            "start(S) :- length(S, {places}), maplist(=(e), S). goal(none). big(b(L)) :- length(L, {length}), maplist(=(0), L).
+             move(S, N) :- big(B), select(e, S, B, N).
+             move(S, N) :- big(B), same_length(S, N), maplist(=(B), N).
+             move([X|T], [X|T]) :- X \\== e, catch(_ is X, _, true)."
+        );
+        agree(&program, 20);
     }
 }
 
