@@ -145,7 +145,7 @@ fn text_that_only_names_a_move_is_not_made() {
     }
 }
 
-/// Rules that shuffle `items`, so that the compounds among them are boxed, and move to `out` where `test` holds of `A`.
+/// Rules that shuffle `items`, so that the compounds among them are boxed, and reset a count where `test` holds of `A`.
 fn shuffling(items: &str, test: &str) -> String {
     format!(
         "start(s(0, [{items}])). goal(none).
@@ -176,15 +176,20 @@ fn a_box_is_ordered_against_any_compound() {
 
 #[test]
 fn a_state_has_one_key_however_much_its_boxes_hold() {
-    for (length, places) in [(300, 4), (14, 80)] {
-        let program = format!(
-            "start(S) :- length(S, {places}), maplist(=(e), S). goal(none). big(b(L)) :- length(L, {length}), maplist(=(0), L).
+    let program = |length, places, more| {
+        format!(
+            "start(S) :- length(S, {places}), maplist(=(e), S). goal(none).
+             big(b(L)) :- length(L, {length}), maplist(=(0), L).
              move(S, N) :- big(B), select(e, S, B, N).
-             move(S, N) :- big(B), same_length(S, N), maplist(=(B), N).
-             move([X|T], [X|T]) :- X \\== e, catch(_ is X, _, true)."
-        );
-        agree(&program, 20);
-    }
+             {more}"
+        )
+    };
+    // The arithmetic sends a state to the engine, whose successor must get the key that compiled code gave it.
+    let few_large = r"move([e, X, Y, Z], [e, X, Y, Z]) :- X \== e, Y \== e, Z \== e, catch(_ is X, _, true).";
+    let many_small = r"move(S, N) :- big(B), same_length(S, N), maplist(=(B), N).
+                       move([X|T], [X|T]) :- X \== e, catch(_ is X, _, true).";
+    assert!(agree(&program(300, 4, few_large), 20).is_some());
+    assert!(agree(&program(14, 80, many_small), 20).is_some());
 }
 
 #[test]
