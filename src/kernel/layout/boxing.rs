@@ -19,8 +19,10 @@ type Shapes = IndexSet<Vec<Token>, FxBuildHasher>;
 
 /// Forms that at least halve the number of shapes, and none that does not help.
 pub(super) fn choose(shapes: &Shapes) -> Option<Boxes> {
-    let mut forms = Some(candidates(shapes))
-        .filter(|forms| shapes.len() >= MANY_SHAPES && (1..=MOST_FORMS).contains(&forms.len()))?;
+    if shapes.len() < MANY_SHAPES {
+        return None;
+    }
+    let mut forms = Some(candidates(shapes)).filter(|forms| (1..=MOST_FORMS).contains(&forms.len()))?;
     // A form that is inside another must be known first.
     forms.sort_by_key(|form| form.len());
     let boxes = |forms: &[&[Token]]| {

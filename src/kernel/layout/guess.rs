@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Classes, Domain, LARGEST_STATE, Layout, WIDEST, are_distinct, boxing, place_fields};
 use crate::kernel::boxes::Boxes;
 use crate::kernel::graph::{FIRST_BOX, INTEGERS, Range, atom_word};
-use crate::kernel::shape::Token;
+use crate::kernel::shape::{self, Token};
 use crate::term::{Atom, Term};
 
 /// The bits of a tag: as many as the key has room for.
@@ -95,7 +95,7 @@ impl Seen {
 impl Samples {
     /// Adds `state`, unless it is too large to pack.
     pub(crate) fn add(&mut self, state: &Term) -> bool {
-        let Some((shape, words)) = self.boxes.take_apart(state, LARGEST_STATE) else { return false };
+        let Some((shape, words)) = shape::take_apart(state, LARGEST_STATE) else { return false };
         self.states.push((self.shapes.insert_full(shape).0, words));
         true
     }
@@ -112,7 +112,7 @@ impl Samples {
 
     /// A layout for these states and their like, unless the first is too wide. With `needs_tags` it can hold any state.
     pub(crate) fn layout(&self, needs_tags: bool) -> Option<Layout> {
-        let mut samples = self.boxed().filter(|_| self.misses <= MOST_BOXED_MISSES).unwrap_or_else(|| self.clone());
+        let mut samples = self.boxed().unwrap_or_else(|| self.clone());
         let hoped_for = self.hoped_for.as_ref().and_then(|state| samples.boxes.take_apart(state, LARGEST_STATE));
         if let Some((shape, words)) = hoped_for {
             samples.states.extend(samples.shapes.get_index_of(&shape).map(|shape| (shape, words)));
@@ -122,6 +122,9 @@ impl Samples {
 
     /// The same states with fewer shapes, if boxes give that.
     fn boxed(&self) -> Option<Self> {
+        if self.misses > MOST_BOXED_MISSES {
+            return None;
+        }
         let forms = boxing::choose(&self.shapes)?;
         let mut boxed = Self { misses: self.misses, boxes: forms.clone(), ..Self::default() };
         for (shape, words) in &self.states {
@@ -129,9 +132,11 @@ impl Samples {
             let (shape, words) = forms.fold(&self.shapes[*shape], words.clone(), close)?;
             boxed.states.push((boxed.shapes.insert_full(shape).0, words));
         }
-        let is_small = boxed.boxes.entries().len() <= MOST_BOXES;
+        if boxed.boxes.entries().len() > MOST_BOXES {
+            return None;
+        }
         boxing::complete(&mut boxed.boxes);
-        is_small.then_some(boxed)
+        Some(boxed)
     }
 
     fn guess(&self, needs_tags: bool) -> Option<Layout> {

@@ -120,7 +120,10 @@ impl Symbol {
     /// This symbol with its ground parts boxed where they can be, so that it merges with others that hold atoms there.
     pub(super) fn boxed(&self, graph: &mut Graph) -> Self {
         let Self::Compound(structure) = self else { return self.clone() };
-        let has_form = |part: &Self| matches!(part, Self::Compound(part) if graph.boxes.form(part.name, part.arguments.len()).is_some());
+        let has_form = |part: &Self| match part {
+            Self::Compound(part) => graph.boxes.form(part.name, part.arguments.len()).is_some(),
+            _ => false,
+        };
         if graph.boxes.is_empty() || !self.subterms().any(has_form) {
             return self.clone();
         }
