@@ -22,6 +22,7 @@
 #![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
 mod api;
+mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -30,14 +31,18 @@ mod error;
 #[cfg(test)]
 mod fuzz;
 #[cfg(feature = "native")]
-mod kernel;
+mod jit;
 pub mod knight;
+#[cfg(feature = "native")]
+mod model;
 mod problem;
 #[cfg(feature = "cli")]
 mod render;
 mod search;
 mod syntax;
 mod term;
+#[cfg(feature = "native")]
+mod unfold;
 
 pub use api::{Limits, Outcome, Path, Problem, Rules, Search, Term};
 pub use error::{Error, ErrorKind};

@@ -8,7 +8,7 @@ use super::loaded::{Loaded, machine, print_warnings};
 use super::options::{Ends, Searching};
 use super::progress::Progress;
 use super::{Exit, Failure, Output, forms, report};
-use crate::problem::check::{self, Checked, Numbering};
+use crate::check::{self, Checked, Numbering};
 use crate::problem::{Aim, Board, Fault, Request, Task};
 use crate::render;
 use crate::search::Limit;

@@ -29,7 +29,7 @@ impl Board {
     }
 
     /// [`Board::square`] for each of many states.
-    pub(super) fn squares(
+    pub(crate) fn squares(
         self,
         machine: &mut Machine,
         states: &[Ground],

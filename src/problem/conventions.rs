@@ -11,7 +11,7 @@ pub(crate) const NEXT: u32 = 1;
 pub(crate) const ACTION: u32 = 2;
 pub(crate) const COST: u32 = 3;
 pub(crate) const ESTIMATE: u32 = 1;
-pub(super) const FIRST_LOCAL: u32 = 4;
+pub(crate) const FIRST_LOCAL: u32 = 4;
 
 /// What `--move` calls the variables above.
 pub(crate) const ROLES: [&str; 4] = ["From", "To", "Action", "Cost"];

@@ -219,7 +219,7 @@ fn action(answers: &mut Answers<'_>) -> Result<Option<Ground>, Stop> {
     Ok(answers.machine().intern(&shown))
 }
 
-pub(super) fn number_hint(answer: &Term) -> Option<&'static str> {
+pub(crate) fn number_hint(answer: &Term) -> Option<&'static str> {
     let is_sum = matches!(answer.as_callable(), Some((Atom::PLUS | Atom::MINUS | Atom::STAR | Atom::SLASH, [_, _])));
     is_sum.then_some("`=` only builds the expression: write `is` to work it out")
 }

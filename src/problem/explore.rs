@@ -8,14 +8,14 @@ use crate::term::Number;
 
 /// What to make of a graph that a limit has cut short.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Partial {
+pub(crate) enum Partial {
     Keep,
     /// Only its stop and counts are of use.
     Drop,
 }
 
 /// On whichever tier suits. The states belong to the task's machine.
-pub(super) fn explore(
+pub(crate) fn explore(
     task: &mut Task,
     budget: &Budget,
     partial: Partial,

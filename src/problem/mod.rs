@@ -2,12 +2,11 @@
 
 mod board;
 mod bundled;
-pub(crate) mod check;
 pub(crate) mod conventions;
 mod cost;
 mod distances;
 mod engine_space;
-mod explore;
+pub(crate) mod explore;
 mod fault;
 mod files;
 mod guided;
@@ -27,7 +26,7 @@ pub(crate) use bundled::{BUNDLED, bundled, nearest_bundled};
 pub(crate) use conventions::Heuristic;
 pub(crate) use distances::{Spread, distances};
 pub(crate) use engine_space::EngineSpace;
-use engine_space::number_hint;
+pub(crate) use engine_space::number_hint;
 pub(crate) use fault::Fault;
 pub(crate) use files::{cause, folder_of, unreadable};
 pub(crate) use guided::guided_path;

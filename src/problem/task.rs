@@ -154,7 +154,7 @@ impl Task {
     }
 
     /// The answer of `goal/1`, where it has exactly one. A test that needs its argument has none to give.
-    pub(super) fn only_goal(&mut self) -> Result<Option<Term>, Fault> {
+    pub(crate) fn only_goal(&mut self) -> Result<Option<Term>, Fault> {
         let Some(goal) = own(self.machine.program(), "goal", &[0]) else { return Ok(None) };
         let mut machine = Machine::new(self.machine.program());
         machine.set_limits(engine_limits(&self.budget, Some(INFERENCES_FOR_GOALS)));

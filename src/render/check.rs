@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::json::{self, Object};
 use super::words::{counted, grouped};
+use crate::check::{Checked, Finding, Judged, Kind};
 use crate::problem::Task;
-use crate::problem::check::{Checked, Finding, Judged, Kind};
 use crate::search::Limit;
 use crate::syntax::{Diagnostic, Severity};
 

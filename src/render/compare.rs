@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::json::{self, Object};
 use super::words::{grouped, number, time};
-use crate::problem::check::exceeds;
+use crate::check::exceeds;
 use crate::problem::{Route, TierReport};
 use crate::search::{Cost, Ending, Report, Strategy};
 use crate::term::{Number, Term};

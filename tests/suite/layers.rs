@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 
 use crate::support::ROOT;
 
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     ("term", &[]),
     ("syntax", &["term"]),
     ("engine", &["term", "syntax"]),
-    ("kernel", &["term", "syntax", "engine"]),
+    ("model", &["term", "syntax"]),
+    ("unfold", &["term", "syntax", "engine", "model", "jit"]),
+    ("jit", &["model", "unfold"]),
     ("search", &[]),
     ("knight", &[]),
-    ("problem", &["term", "syntax", "engine", "kernel", "search"]),
-    ("api", &["term", "syntax", "engine", "search", "problem"]),
-    ("render", &["term", "syntax", "search", "problem", "knight"]),
-    ("cli", &["term", "syntax", "engine", "search", "problem", "knight", "render"]),
+    ("problem", &["term", "syntax", "engine", "model", "unfold", "jit", "search"]),
+    ("check", &["term", "syntax", "engine", "search", "problem"]),
+    ("api", &["term", "syntax", "engine", "search", "problem", "check"]),
+    ("render", &["term", "syntax", "search", "problem", "check", "knight"]),
+    ("cli", &["term", "syntax", "engine", "search", "problem", "check", "api", "knight", "render"]),
 ];
 
 /// The files of a folder, less its tests, which may reach for an independent check anywhere.

@@ -7,11 +7,11 @@ use super::effort::Effort;
 use super::explain;
 use super::sample::Survey;
 use crate::engine::{Limits, Program, Resolved, Scope};
-use crate::kernel::{self, Function, Goal, Goals, Layout, Obstacle, Purpose, Refusal, Source, Trailer};
 use crate::problem::conventions::{COST, ESTIMATE, NEXT};
 use crate::problem::{Task, Tier, TierReport};
 use crate::syntax::Place;
 use crate::term::Number;
+use crate::unfold::{self, Function, Goal, Goals, Layout, Obstacle, Purpose, Refusal, Source, Trailer};
 
 /// The calls for a new shape that the engine answers before it is compiled, unless the user asked for compiled code.
 const WARM_CALLS: u64 = 12;
@@ -274,7 +274,7 @@ impl<'a> Compiler<'a> {
             is_cancelled: &is_cancelled,
             budget,
         };
-        let mut function = kernel::compile(source, &mut self.layout, tag, purpose);
+        let mut function = unfold::compile(source, &mut self.layout, tag, purpose);
         if let Err(Refusal { obstacle, least_budget }) = &mut function {
             obstacle.place = obstacle.place.take().or_else(|| self.place(purpose));
             // What was cut short is no fault of the rules, and the search is about to stop at its limit.

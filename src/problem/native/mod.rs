@@ -11,9 +11,9 @@ mod tests;
 
 use super::{EngineSpace, Fault, Job, Task, Tier, TierReport, tier};
 use crate::engine::{Machine, Stop};
-use crate::kernel::{Obstacle, Refusal};
 use crate::syntax::Diagnostic;
 use crate::term::Term;
+use crate::unfold::{Obstacle, Refusal};
 use compiler::Compiler;
 use effort::Effort;
 use sample::Survey;

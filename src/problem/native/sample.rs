@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::engine::{Ground, Limits, Stop};
-use crate::kernel::Samples;
 use crate::problem::{EngineSpace, Fault, RuleSpace, Task};
 use crate::search::Space;
 use crate::term::Number;
+use crate::unfold::Samples;
 
 const NEAR_EXPANSIONS: usize = 100;
 const WALK_STEPS: usize = 400;

@@ -6,10 +6,10 @@ use rustc_hash::FxBuildHasher;
 use super::Restart;
 use super::compiler::Compiler;
 use crate::engine::Ground;
-use crate::kernel::{Obstacle, Purpose, Trailer};
 use crate::problem::{EngineSpace, Fault, Job, RuleSpace};
 use crate::search::{Limit, Space, Step, StepOf, WholeCosts};
 use crate::term::{Number, Term};
+use crate::unfold::{Obstacle, Purpose, Trailer};
 
 /// Once the engine has made this many expansions and most of all, packing for it only slows it down.
 const ENGINE_EXPANSIONS: u64 = 10_000;

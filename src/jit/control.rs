@@ -1,0 +1,146 @@
+//! The branches of a function: its bails, then its rules in order, with the tests that neighbours share made once.
+
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Type, types};
+use cranelift_frontend::{FunctionBuilder, Variable};
+
+use super::Record;
+use super::values::{Retained, Writer};
+use crate::model::graph::{Condition, Graph};
+use crate::model::layout::Field;
+use crate::unfold::rules::RuleSet;
+
+/// More tests than this before one branch cost more than the branches that they save.
+const TESTS_PER_BRANCH: usize = 4;
+
+/// A rule, with the parts of its guard that are still to be tested.
+struct Pending<'a> {
+    guard: Condition,
+    tests: Vec<Condition>,
+    /// What it writes, or the number of its bail.
+    effect: Result<&'a Record, usize>,
+    /// No later rule can fire with this one.
+    is_last_to_fire: bool,
+}
+
+struct Body<'a, 'b> {
+    writer: Writer<'a, 'b>,
+    /// Where the next record goes.
+    cursor: Variable,
+    exit: Block,
+    /// What the function returns where a record does not fit.
+    misfit: usize,
+    most_instructions: usize,
+}
+
+/// Writes `fn(key, estimate, output) -> i64`, which returns the words written or, for the nth bail, `!n`.
+pub(super) fn write_body(
+    builder: &mut FunctionBuilder<'_>,
+    pointer_type: Type,
+    graph: &mut Graph,
+    fields: &[Field],
+    rules: &RuleSet<Record>,
+    most_instructions: usize,
+) -> Option<Retained> {
+    let pending = pending(graph, rules);
+    let (entry, exit) = (builder.create_block(), builder.create_block());
+    builder.append_block_params_for_function_params(entry);
+    builder.switch_to_block(entry);
+    let &[key, estimate, output] = builder.block_params(entry) else { return None };
+    let cursor = builder.declare_var(pointer_type);
+    builder.def_var(cursor, output);
+    let writer = Writer::new(builder, graph, fields, key, estimate);
+    let mut body = Body { writer, cursor, exit, misfit: rules.bails.len(), most_instructions };
+    body.write_rules(pending)?;
+    body.writer.builder.ins().jump(exit, &[]);
+    let retained = body.writer.into_retained();
+    builder.switch_to_block(exit);
+    let end = builder.use_var(cursor);
+    let bytes = builder.ins().isub(end, output);
+    let words = builder.ins().ushr_imm_s(bytes, 3);
+    builder.ins().return_(&[words]);
+    builder.seal_all_blocks();
+    Some(retained)
+}
+
+fn pending<'a>(graph: &mut Graph, rules: &'a RuleSet<Record>) -> Vec<Pending<'a>> {
+    let (mut pending, mut later) = (Vec::new(), Condition::FALSE);
+    for &(guard, ref record) in rules.rules.iter().rev() {
+        let is_last_to_fire = graph.are_exclusive(later, guard);
+        pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Ok(record), is_last_to_fire });
+        later = graph.or(later, guard);
+    }
+    for (number, &(guard, _)) in rules.bails.iter().enumerate().rev() {
+        pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Err(number), is_last_to_fire: false });
+    }
+    pending.reverse();
+    pending
+}
+
+impl Body<'_, '_> {
+    fn bail_if(&mut self, bails: ir::Value, number: usize) {
+        let builder = &mut *self.writer.builder;
+        let (bail, onward) = (builder.create_block(), builder.create_block());
+        builder.ins().brif(bails, bail, &[], onward, &[]);
+        builder.set_cold_block(bail);
+        builder.switch_to_block(bail);
+        let code = builder.ins().iconst(types::I64, !(number as i64));
+        builder.ins().return_(&[code]);
+        builder.switch_to_block(onward);
+    }
+
+    fn write_rules(&mut self, rules: Vec<Pending<'_>>) -> Option<()> {
+        let mut rules = rules.into_iter().peekable();
+        while let Some(rule) = rules.next() {
+            let Some(&opening) = rule.tests.first() else {
+                self.write_effect(&rule);
+                (self.writer.builder.func.dfg.num_insts() <= self.most_instructions).then_some(())?;
+                continue;
+            };
+            let mut run = vec![rule];
+            run.extend(std::iter::from_fn(|| rules.next_if(|next| next.tests.contains(&opening))));
+            let mut shared = run[0].tests.clone();
+            shared.retain(|test| run.iter().all(|rule| rule.tests.contains(test)));
+            shared.truncate(TESTS_PER_BRANCH);
+            run.iter_mut().for_each(|rule| rule.tests.retain(|test| !shared.contains(test)));
+
+            let holds = self.writer.all(&shared);
+            let (inside, after) = (self.writer.builder.create_block(), self.writer.builder.create_block());
+            self.writer.builder.ins().brif(holds, inside, &[], after, &[]);
+            self.writer.builder.switch_to_block(inside);
+            let scope = self.writer.open_scope();
+            self.write_rules(run)?;
+            self.writer.close_scope(scope);
+            self.writer.builder.ins().jump(after, &[]);
+            self.writer.builder.switch_to_block(after);
+        }
+        Some(())
+    }
+
+    fn write_effect(&mut self, rule: &Pending<'_>) {
+        let record = match rule.effect {
+            Ok(record) => record,
+            Err(number) => {
+                let always = self.writer.condition(Condition::TRUE);
+                return self.bail_if(always, number);
+            }
+        };
+        if record.fits != Condition::TRUE {
+            let fits = self.writer.condition(record.fits);
+            let misfits = self.writer.builder.ins().bxor_imm_s(fits, 1);
+            self.bail_if(misfits, self.misfit);
+        }
+        let cursor = self.writer.builder.use_var(self.cursor);
+        for (offset, word) in (0..).step_by(8).zip(&record.words) {
+            let word = self.writer.word(word);
+            self.writer.builder.ins().store(MemFlagsData::trusted(), word, cursor, offset);
+        }
+        let builder = &mut *self.writer.builder;
+        let advanced = builder.ins().iadd_imm_s(cursor, 8 * record.words.len() as i64);
+        builder.def_var(self.cursor, advanced);
+        if rule.is_last_to_fire && rule.guard != Condition::TRUE {
+            builder.ins().jump(self.exit, &[]);
+            let unreached = builder.create_block();
+            builder.switch_to_block(unreached);
+        }
+    }
+}

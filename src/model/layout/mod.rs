@@ -1,0 +1,190 @@
+//! How states are packed into keys of a few words: a tag for the shape, then a field for each slot.
+
+mod boxing;
+mod domain;
+mod guess;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::boxes::Boxes;
+use super::shape::{self, Token};
+use crate::term::{Atom, Term};
+pub(crate) use domain::Domain;
+pub(crate) use guess::Samples;
+
+/// The most words in a key.
+const WIDEST: usize = 8;
+/// The most nodes in a state that is packed.
+const LARGEST_STATE: usize = 2048;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    domain: usize,
+    pub(crate) word: usize,
+    pub(crate) shift: u32,
+    bits: u32,
+}
+
+impl Field {
+    pub(crate) fn mask(self) -> u64 {
+        (1 << self.bits) - 1
+    }
+}
+
+/// Where slots stand, with each chain of one functor, such as a list, counted as one place: the class of the
+/// enclosing term, its functor, and the position in it.
+#[derive(Clone, Debug, Default)]
+struct Classes(IndexSet<(usize, Atom, usize), FxBuildHasher>);
+
+impl Classes {
+    const ROOT: usize = usize::MAX;
+
+    fn of_slots(&mut self, shape: &[Token]) -> Vec<usize> {
+        let classes = self.of_tokens(shape).into_iter().zip(shape);
+        classes.filter(|(_, token)| **token == Token::Slot).map(|(class, _)| class).collect()
+    }
+
+    fn of_tokens(&mut self, shape: &[Token]) -> Vec<usize> {
+        let (mut pending, mut classes) = (vec![(Self::ROOT, Atom::NIL, 0)], Vec::new());
+        for token in shape {
+            let place @ (outer, outer_name, _) = pending.pop().expect("each token has a place");
+            let own = self.0.insert_full(place).0;
+            classes.push(own);
+            if let Token::Compound(name, arity) = *token {
+                let class = if name == outer_name { outer } else { own };
+                pending.extend((0..arity).rev().map(|position| (class, name, position)));
+            }
+        }
+        classes
+    }
+}
+
+/// A guess from samples, which every packing checks.
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    domains: Vec<Domain>,
+    classes: Classes,
+    /// The domain of each class, for shapes that are first met during the search.
+    class_domains: Vec<Option<usize>>,
+    /// A shape's tag is its index.
+    shapes: IndexMap<Vec<Token>, Vec<Field>, FxBuildHasher>,
+    /// None where there is one shape and no room for another.
+    tag_bits: u32,
+    words: usize,
+    /// The words of some sample states of each shape.
+    samples: FxHashMap<Vec<Token>, Vec<Vec<i64>>>,
+    /// Sets of slots that never hold the same value, as the tiles of a puzzle do not. Only for a single shape.
+    pub(crate) distinct: Vec<Vec<usize>>,
+    pub(crate) boxes: Boxes,
+}
+
+impl Layout {
+    /// The words in a key: 1, 2, 4 or 8.
+    pub(crate) fn words(&self) -> usize {
+        self.words
+    }
+
+    /// A number that changes when a guess is withdrawn, after which code that was compiled before must not be used.
+    pub(crate) fn assumptions(&self) -> usize {
+        self.distinct.len()
+    }
+
+    /// A bound above every key, where keys are one short word.
+    pub(crate) fn dense_size(&self) -> Option<usize> {
+        let (_, fields) = self.shapes.first().filter(|_| self.tag_bits == 0 && self.words == 1)?;
+        let bits: u32 = fields.iter().map(|field| field.bits).sum();
+        (bits < usize::BITS).then(|| 1 << bits)
+    }
+
+    #[inline]
+    pub(crate) fn tag(&self, key: &[u64]) -> usize {
+        (key[0] & self.foreign_tag()) as usize
+    }
+
+    #[inline]
+    fn foreign_tag(&self) -> u64 {
+        (1 << self.tag_bits) - 1
+    }
+
+    /// The first word of the key for a state that is kept elsewhere under `number`, if the layout has tags.
+    pub(crate) fn foreign_key(&self, number: usize) -> Option<u64> {
+        (self.tag_bits > 0).then(|| (number as u64) << self.tag_bits | self.foreign_tag())
+    }
+
+    /// The inverse of [`Layout::foreign_key`].
+    pub(crate) fn foreign_number(&self, key: &[u64]) -> Option<usize> {
+        (self.tag_bits > 0 && self.tag(key) as u64 == self.foreign_tag()).then(|| (key[0] >> self.tag_bits) as usize)
+    }
+
+    /// The key for `state`, if the guesses hold for it. The answer for a state never changes.
+    pub(crate) fn pack<const WORDS: usize>(&mut self, state: &Term) -> Option<[u64; WORDS]> {
+        let (shape, words) = self.boxes.take_apart(state, LARGEST_STATE)?;
+        let tag = self.admit(shape)?;
+        let mut key = [0; WORDS];
+        key[0] = tag as u64;
+        for (field, &word) in self.shapes[tag].iter().zip(&words) {
+            key[field.word] |= (self.domain(field).code(word)? as u64) << field.shift;
+        }
+        self.distinct.iter().all(|slots| are_distinct(slots, &words)).then_some(key)
+    }
+
+    pub(crate) fn unpack(&self, key: &[u64]) -> Term {
+        let (shape, fields) = self.shape(self.tag(key));
+        let code = |field: &Field| (key[field.word] >> field.shift & field.mask()) as i64;
+        let slots = fields.iter().map(|field| self.boxes.term(self.domain(field).word(code(field))));
+        shape::assemble(shape, slots.collect(), Term::clone, Term::compound)
+    }
+
+    pub(crate) fn shape(&self, tag: usize) -> (&[Token], &[Field]) {
+        let (shape, fields) = self.shapes.get_index(tag).expect("tags come from this layout");
+        (shape, fields)
+    }
+
+    /// The codes of some states with this tag, if there were any among the samples.
+    pub(crate) fn samples(&self, tag: usize) -> Option<Vec<Vec<i64>>> {
+        let (shape, fields) = self.shape(tag);
+        let codes =
+            |words: &Vec<i64>| fields.iter().zip(words).map(|(field, &word)| self.domain(field).code(word)).collect();
+        self.samples.get(shape)?.iter().map(codes).collect()
+    }
+
+    pub(crate) fn domain(&self, field: &Field) -> &Domain {
+        &self.domains[field.domain]
+    }
+
+    /// The tag of `shape`, which gets one if it is new and fits.
+    pub(crate) fn admit(&mut self, shape: Vec<Token>) -> Option<usize> {
+        if let Some(tag) = self.shapes.get_index_of(&shape) {
+            return Some(tag);
+        }
+        if self.shapes.len() as u64 >= self.foreign_tag() || shape.len() > LARGEST_STATE {
+            return None;
+        }
+        let classes = self.classes.of_slots(&shape);
+        let domains: Vec<usize> =
+            classes.into_iter().map(|class| *self.class_domains.get(class)?).collect::<Option<_>>()?;
+        let (fields, words) = place_fields(&domains, &self.domains, self.tag_bits);
+        (words <= self.words).then(|| self.shapes.insert_full(shape, fields).0)
+    }
+}
+
+/// Fields for slots of the given domains, none across two words, and the words they take.
+fn place_fields(slots: &[usize], domains: &[Domain], tag_bits: u32) -> (Vec<Field>, usize) {
+    let (mut word, mut used) = (0, tag_bits);
+    let place = |&domain: &usize| {
+        let bits = domains[domain].bits();
+        if used + bits > u64::BITS {
+            (word, used) = (word + 1, 0);
+        }
+        used += bits;
+        Field { domain, word, shift: if bits == 0 { 0 } else { used - bits }, bits }
+    };
+    (slots.iter().map(place).collect(), word + 1)
+}
+
+fn are_distinct(slots: &[usize], words: &[i64]) -> bool {
+    let mut held: Vec<i64> = slots.iter().map(|&slot| words[slot]).collect();
+    held.sort_unstable();
+    held.windows(2).all(|pair| pair[0] != pair[1])
+}

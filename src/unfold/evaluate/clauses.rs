@@ -1,0 +1,244 @@
+//! Calls of predicates: finds their clauses and starts a thread for each.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use super::symbol::Symbol;
+use super::thread::{Thread, branches};
+use super::unify::Bindings;
+use super::{Answers, Call, UNUSABLE_TERM, Unfolder, variable_count};
+use crate::engine::{Clause, Resolved, Scope};
+use crate::model::graph::Condition;
+use crate::syntax::{Operators, Place, Reader, Source};
+use crate::term::{Atom, Term};
+
+/// This many ground facts in a row are looked up as a table.
+const TABLE_ROWS: usize = 24;
+
+/// Reading a clause back from the engine and indexing it, in steps of unfolding.
+const WORK_PER_CLAUSE: usize = 25;
+
+/// Built-ins restated as clauses, for unknown values.
+static PRELUDE: LazyLock<Vec<Term>> = LazyLock::new(|| {
+    let (mut reader, operators) =
+        (Reader::new(Source::new("prelude", include_str!("prelude.pl"))), Operators::default());
+    std::iter::from_fn(|| reader.next_clause(&operators))
+        .map(|clause| clause.expect("the prelude is valid").term)
+        .collect()
+});
+
+#[derive(Clone)]
+pub(super) enum Callee {
+    Builtin,
+    Clauses(Scope, Rc<[Part]>),
+    Refused(&'static str),
+    /// Reading its clauses would use up the budget.
+    TooLarge,
+}
+
+pub(super) enum Part {
+    Rule(Rule),
+    Facts(Vec<Term>),
+}
+
+pub(super) struct Rule {
+    head: Symbol,
+    goals: Vec<(Symbol, Option<Rc<Place>>)>,
+    variable_count: u32,
+}
+
+/// A call that is under way.
+pub(super) struct Activation {
+    name: Atom,
+    arity: usize,
+    guard: Condition,
+    input_size: usize,
+    /// How many of the calls that led here made progress only by testing the state.
+    guesses: usize,
+}
+
+impl Unfolder<'_> {
+    pub(super) fn is_active(&self, name: Atom, arity: usize) -> bool {
+        self.activation(name, arity).is_some()
+    }
+
+    fn activation(&self, name: Atom, arity: usize) -> Option<&Activation> {
+        // A recursion through more predicates than this is too rare to look for.
+        self.active.iter().rev().take(8).find(|active| active.name == name && active.arity == arity)
+    }
+
+    /// Solves a goal that is no control construct.
+    pub(super) fn solve(&mut self, call: &Call) -> Answers {
+        self.charge(1, call)?;
+        let Some((name, arguments)) = call.goal.as_callable(self.graph) else { return call.bail("this is not a goal") };
+        match (name, arguments) {
+            (Atom::FAIL | Atom::FALSE, []) => return Ok(Vec::new()),
+            (Atom::CALL, [closure, extra @ ..]) => return self.call_closure(call, closure, extra),
+            (Atom::COLON, [_, goal]) => return self.call_closure(call, goal, &[]),
+            _ => {}
+        }
+        match self.callee(call.scope, name, arguments.len()) {
+            Callee::Builtin => self.builtin(call, name, arguments),
+            Callee::Clauses(scope, parts) => self.activate(call, name, scope, &parts),
+            Callee::TooLarge => {
+                Err(call.obstacle(format!("{}/{} has too many clauses to compile", name.name(), arguments.len())))
+            }
+            Callee::Refused(why) => call.bail(format!("{}/{} {why}", name.name(), arguments.len())),
+        }
+    }
+
+    fn call_closure(&mut self, call: &Call, closure: &Symbol, extra: &[Symbol]) -> Answers {
+        let goal = match closure.as_callable(self.graph) {
+            Some((Atom::COLON, [_, inner])) => return self.call_closure(call, inner, extra),
+            Some((name, arguments)) => Symbol::compound(name, [arguments, extra].concat()),
+            None => return self.split_cases(call, closure),
+        };
+        self.solve_body(&Call { scope: Scope::User, ..call.for_goal(goal) })
+    }
+
+    fn activate(&mut self, call: &Call, name: Atom, scope: Scope, parts: &[Part]) -> Answers {
+        let arguments = call.goal.arguments();
+        let input_sizes = arguments.iter().filter(|argument| argument.is_ground()).map(Symbol::size);
+        let mut activation =
+            Activation { name, arity: arguments.len(), guard: call.guard, input_size: input_sizes.sum(), guesses: 0 };
+        if let Some(outer) = self.activation(name, arguments.len()) {
+            activation.guesses =
+                outer.guesses + usize::from(outer.guard != call.guard && activation.input_size >= outer.input_size);
+        }
+        if activation.guesses > self.settings.fuel {
+            let reason = format!("{}/{} recurses further than compiled code follows it", name.name(), arguments.len());
+            return Ok(call.bail_for_values(call.guard, reason));
+        }
+        self.active.push(activation);
+        let mut threads = Vec::new();
+        for (clause, part) in parts.iter().enumerate() {
+            match part {
+                Part::Rule(rule) => threads.extend(self.start(call, rule).map(|thread| Thread { clause, ..thread })),
+                Part::Facts(rows) => threads.extend(self.look_up(call, rows)?.into_iter().map(|answer| Thread {
+                    guard: answer.guard,
+                    clause,
+                    work: answer.outcome.map(|values| self.new_work(call, values)),
+                })),
+            }
+        }
+        let answers = self.run(threads, scope, call)?;
+        let mut answers = self.drop_unseen(call, answers);
+        self.active.pop();
+        match &mut answers[..] {
+            _ if self.is_active(name, arguments.len()) => {}
+            [only] => only.guard = self.graph.summarise(only.guard, call.guard),
+            _ if self.settings.expects_first_answers => answers = self.take_first(call, answers),
+            _ => {}
+        }
+        Ok(answers)
+    }
+
+    fn start(&mut self, call: &Call, rule: &Rule) -> Option<Thread> {
+        let first = self.reserve_variables(rule.variable_count);
+        let rename = |symbol: &Symbol| symbol.bind(&mut |number| Some(Symbol::Variable(first + number)));
+        let mut bindings = Bindings::default();
+        let unifies = bindings.unify(&rename(&rule.head), &call.goal, self.graph);
+        let guard = Some(self.graph.assume(call.guard, unifies)).filter(|&guard| guard != Condition::FALSE)?;
+        if bindings.is_unusable {
+            return call.bail_if(guard, UNUSABLE_TERM).pop().map(Thread::finished);
+        }
+        let mut work = self.new_work(call, bindings.resolve(&call.wanted));
+        for (goal, place) in rule.goals.iter().rev() {
+            self.graph.work += goal.size() / 4;
+            self.push(&mut work, &bindings.resolve(&rename(goal)), if place.is_some() { place } else { &call.place });
+        }
+        Some(Thread { guard, clause: 0, work: Ok(work) })
+    }
+
+    pub(super) fn callee(&mut self, scope: Scope, name: Atom, arity: usize) -> Callee {
+        let key = (scope == Scope::User, name, arity);
+        if let Some(callee) = self.procedures.get(&key) {
+            return callee.clone();
+        }
+        let callee =
+            self.load(scope, name, arity).unwrap_or(Callee::Refused("has a clause that is too large to compile"));
+        self.procedures.insert(key, callee.clone());
+        callee
+    }
+
+    fn load(&mut self, scope: Scope, name: Atom, arity: usize) -> Option<Callee> {
+        let definition = match self.source.program.resolve(scope, name, arity) {
+            Resolved::Predicate(definition) => definition,
+            Resolved::Unknown if !name.name().starts_with('$') => return Some(Callee::Refused("is not defined")),
+            Resolved::Unknown | Resolved::Builtin => return self.load_prelude(name, arity),
+        };
+        if definition.is_dynamic() && !self.source.is_database_fixed {
+            return Some(Callee::Refused("is dynamic, and the rules change the database as they run"));
+        }
+        self.graph.work += definition.clause_count() * WORK_PER_CLAUSE;
+        if self.graph.work > self.settings.budget {
+            return Some(Callee::TooLarge);
+        }
+        let is_row = |clause: &Clause| matches!(clause.body, Term::Atom(Atom::TRUE)) && clause.head.is_ground();
+        let (clauses, mut parts) = (definition.clauses(), Vec::new());
+        for run in clauses.chunk_by(|left, right| is_row(left) && is_row(right)) {
+            if run.len() >= TABLE_ROWS {
+                parts.push(Part::Facts(run.iter().map(|clause| clause.head.clone()).collect()));
+                continue;
+            }
+            for clause in run {
+                let is_users = definition.scope() == Scope::User;
+                let place = |goal: &Term| clause.goal_place(goal).or_else(|| clause.place()).filter(|_| is_users);
+                parts.push(self.rule(&clause.head, &clause.body, definition.scope(), &place)?);
+            }
+        }
+        Some(Callee::Clauses(definition.scope(), parts.into()))
+    }
+
+    fn load_prelude(&mut self, name: Atom, arity: usize) -> Option<Callee> {
+        let mut parts = Vec::new();
+        for clause in PRELUDE.iter() {
+            let (head, body) = match clause.as_callable() {
+                Some((Atom::NECK, [head, body])) => (head, body),
+                _ => (clause, &Term::Atom(Atom::TRUE)),
+            };
+            if head.as_callable().is_some_and(|(other, arguments)| other == name && arguments.len() == arity) {
+                parts.push(self.rule(head, body, Scope::Library, &|_| None)?);
+            }
+        }
+        Some(if parts.is_empty() { Callee::Builtin } else { Callee::Clauses(Scope::Library, parts.into()) })
+    }
+
+    fn rule(&mut self, head: &Term, body: &Term, scope: Scope, place: &dyn Fn(&Term) -> Option<Place>) -> Option<Part> {
+        let (mut goals, mut rest) = (Vec::new(), Some(body));
+        while let Some(conjunction) = rest.take() {
+            let goal = match conjunction.as_callable() {
+                Some((Atom::COMMA, [first, second])) => {
+                    rest = Some(second);
+                    first
+                }
+                _ => conjunction,
+            };
+            let symbol = Symbol::from_term(goal, 0, self.graph)?;
+            let symbol = self.as_body(&symbol);
+            goals.push((
+                if scope == Scope::Library { self.with_users_goals(&symbol) } else { symbol },
+                place(goal).map(Rc::new),
+            ));
+        }
+        let variable_count = variable_count(head).max(variable_count(body));
+        let head = Symbol::from_term(head, 0, self.graph)?;
+        Some(Part::Rule(Rule { head: self.as_body(&head), goals, variable_count }))
+    }
+
+    /// A goal that the library was handed must find the user's predicates, as it does through `call/1`.
+    fn with_users_goals(&self, body: &Symbol) -> Symbol {
+        if let Some((name, parts)) = branches(body) {
+            return Symbol::compound(name, parts.iter().map(|part| self.with_users_goals(part)).collect());
+        }
+        let Some((name, arguments)) = body.as_callable(self.graph) else { return body.clone() };
+        let position = match (name.name(), arguments.len()) {
+            ("catch", 3) => 0,
+            ("findall" | "aggregate_all", 3) => 1,
+            _ => return body.clone(),
+        };
+        let mut arguments = arguments.to_vec();
+        arguments[position] = self.with_users_goals(&self.as_body(&arguments[position]));
+        Symbol::compound(name, arguments)
+    }
+}

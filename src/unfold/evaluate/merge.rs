@@ -1,0 +1,168 @@
+//! Threads that never run together and differ only in values become one, so that branches add and do not multiply.
+
+use std::rc::Rc;
+
+use super::symbol::Symbol;
+use super::thread::{Phase, Thread};
+use super::{Answer, Unfolder};
+use crate::model::graph::{Condition, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Likeness {
+    Different,
+    SameShape,
+    /// The same but for the names of variables.
+    Same,
+}
+
+/// Compares two sequences of symbols under one renaming of variables.
+pub(super) fn likeness<'a>(
+    lefts: impl Iterator<Item = &'a Symbol>,
+    rights: impl Iterator<Item = &'a Symbol>,
+) -> Likeness {
+    let mut pending: Vec<(&Symbol, &Symbol)> = lefts.zip(rights).collect();
+    let (mut renaming, mut likeness) = (Vec::<(u32, u32)>::new(), Likeness::Same);
+    while let Some(pair) = pending.pop() {
+        match pair {
+            (&Symbol::Variable(left), &Symbol::Variable(right)) => {
+                match renaming.iter().find(|seen| seen.0 == left || seen.1 == right) {
+                    None => renaming.push((left, right)),
+                    Some(&seen) if seen == (left, right) => {}
+                    Some(_) => return Likeness::Different,
+                }
+            }
+            (Symbol::Scalar(left), Symbol::Scalar(right)) | (Symbol::Float(left), Symbol::Float(right)) => {
+                likeness = if left == right { likeness } else { Likeness::SameShape };
+            }
+            (Symbol::Fixed(left), Symbol::Fixed(right)) if left == right => {}
+            (Symbol::Compound(left), Symbol::Compound(right)) if Rc::ptr_eq(left, right) && pair.0.is_ground() => {}
+            (Symbol::Compound(left), Symbol::Compound(right))
+                if left.name == right.name && pair.0.size() == pair.1.size() =>
+            {
+                if left.arguments.len() != right.arguments.len() {
+                    return Likeness::Different;
+                }
+                pending.extend(left.arguments.iter().zip(&right.arguments));
+            }
+            _ => return Likeness::Different,
+        }
+    }
+    likeness
+}
+
+/// Threads that will be one, at the place of the first.
+struct Group {
+    any: Condition,
+    members: Vec<Thread>,
+}
+
+impl Unfolder<'_> {
+    pub(super) fn merge_answers(&mut self, answers: Vec<Answer>) -> Vec<Answer> {
+        let threads = answers.into_iter().map(Thread::finished).collect();
+        self.merge(threads, Phase::Finished).into_iter().map(Thread::into_answer).collect()
+    }
+
+    /// Merges the threads of `phase`. One moves up only past threads that exclude it, which keeps the order of answers.
+    pub(super) fn merge(&mut self, threads: Vec<Thread>, phase: Phase) -> Vec<Thread> {
+        if phase == Phase::Bailed || threads.iter().filter(|thread| thread.phase() == phase).nth(1).is_none() {
+            return threads;
+        }
+        let mut groups: Vec<Group> = Vec::new();
+        for thread in threads {
+            let partner = if thread.phase() == phase { self.find_partner(&groups, &thread, phase) } else { None };
+            let Some(position) = partner else {
+                groups.push(Group { any: thread.guard, members: vec![thread] });
+                continue;
+            };
+            groups[position].any = self.graph.or(groups[position].any, thread.guard);
+            groups[position].members.push(thread);
+            // Bailing sooner is always safe, and keeps a cut in the merged thread from hiding an error before it.
+            groups[position..].sort_by_key(|group| group.members[0].work.is_ok());
+        }
+        groups.into_iter().map(|group| self.fuse(group.members)).collect()
+    }
+
+    fn find_partner(&mut self, groups: &[Group], thread: &Thread, phase: Phase) -> Option<usize> {
+        let work = thread.work.as_ref().ok()?;
+        let is_bare_test =
+            work.answer.arguments().is_empty() && work.goals.iter().all(|goal| goal.symbol.arguments().is_empty());
+        for (position, group) in groups.iter().enumerate().rev() {
+            let leader = &group.members[0];
+            let Ok(other) = &leader.work else { continue };
+            self.graph.work += 1;
+            if !self.graph.are_exclusive(group.any, thread.guard) {
+                return None;
+            }
+            if leader.phase() == phase
+                && other.goals.len() == work.goals.len()
+                && likeness(other.symbols(), work.symbols()) != Likeness::Different
+                && (is_bare_test || !self.stay_apart(leader.guard, thread.guard))
+            {
+                return Some(position);
+            }
+        }
+        None
+    }
+
+    pub(super) fn stay_apart(&mut self, left: Condition, right: Condition) -> bool {
+        self.settings.keeps_places_apart && self.graph.differ_in_place(left, right)
+    }
+
+    fn fuse(&mut self, mut members: Vec<Thread>) -> Thread {
+        if members.len() > 1 {
+            let guards: Vec<Condition> = members.iter().map(|member| member.guard).collect();
+            let selectors = self.selectors(&guards);
+            let rows: Vec<Vec<&Symbol>> =
+                members.iter().flat_map(|member| &member.work).map(|work| work.symbols().collect()).collect();
+            let columns = (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column]).collect::<Vec<_>>());
+            let blended: Vec<Symbol> = columns.map(|column| self.blend(&selectors, &column)).collect();
+            members[0].guard = self.graph.any(&guards);
+            for (symbol, blended) in members[0].work.iter_mut().flat_map(|work| work.symbols_mut()).zip(blended) {
+                *symbol = blended;
+            }
+        }
+        members.swap_remove(0)
+    }
+
+    /// For each of some exclusive guards, a test that tells it from those after it.
+    pub(super) fn selectors(&mut self, guards: &[Condition]) -> Vec<Condition> {
+        let mut rest = Condition::FALSE;
+        let mut selector = |&guard| {
+            rest = self.graph.or(rest, guard);
+            self.graph.given(guard, rest)
+        };
+        let mut selectors: Vec<Condition> = guards.iter().rev().map(&mut selector).collect();
+        selectors.reverse();
+        selectors
+    }
+
+    /// One symbol for several of the same shape, with the variables of the first.
+    pub(super) fn blend(&mut self, selectors: &[Condition], symbols: &[&Symbol]) -> Symbol {
+        match symbols[0] {
+            Symbol::Scalar(_) => Symbol::Scalar(self.blend_values(selectors, symbols)),
+            Symbol::Float(_) => Symbol::Float(self.blend_values(selectors, symbols)),
+            Symbol::Compound(first)
+                if !symbols
+                    .iter()
+                    .all(|other| matches!(other, Symbol::Compound(other) if Rc::ptr_eq(first, other))) =>
+            {
+                let column =
+                    |position: usize| symbols.iter().map(|symbol| &symbol.arguments()[position]).collect::<Vec<_>>();
+                let arguments = (0..first.arguments.len()).map(|position| self.blend(selectors, &column(position)));
+                Symbol::compound(first.name, arguments.collect())
+            }
+            same => same.clone(),
+        }
+    }
+
+    fn blend_values(&mut self, selectors: &[Condition], symbols: &[&Symbol]) -> Value {
+        self.graph.work += symbols.len();
+        let cases = selectors.iter().zip(symbols).filter_map(|(&selector, symbol)| match symbol {
+            Symbol::Scalar(value) | Symbol::Float(value) => Some((selector, *value)),
+            _ => None,
+        });
+        let blended =
+            cases.rev().reduce(|(_, rest), (selector, value)| (selector, self.graph.select(selector, value, rest)));
+        blended.expect("the first symbol is a value").1
+    }
+}

@@ -1,0 +1,248 @@
+//! Runs a goal on a state whose slots are unknown, and gives its answers in Prolog's order, each under a guard.
+//!
+//! Whatever cannot be followed becomes an answer too, an [`Obstacle`]. It keeps its place in the order, so a cut
+//! removes it as it would any other, and compiled code hands the states that reach it to the engine.
+
+mod arithmetic;
+mod builtins;
+mod clauses;
+mod collect;
+mod delegate;
+mod facts;
+mod guess;
+mod merge;
+mod order;
+mod sharing;
+mod symbol;
+mod thread;
+mod unify;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Goal, Source};
+use crate::engine::{Machine, Scope};
+use crate::model::graph::{Condition, Graph, Witnesses};
+use crate::syntax::Place;
+use crate::term::{Atom, Term};
+pub(super) use symbol::Symbol;
+
+/// What keeps some states, or all, from being compiled.
+#[derive(Clone, Debug)]
+pub(crate) struct Obstacle {
+    /// The goal in the user's rules.
+    pub(crate) place: Option<Place>,
+    pub(crate) reason: String,
+    /// Whether it comes of the values in a state, and not of how the rules are written.
+    pub(crate) is_incidental: bool,
+}
+
+impl Obstacle {
+    pub(crate) fn new(reason: impl Into<String>) -> Self {
+        Self { place: None, reason: reason.into(), is_incidental: false }
+    }
+
+    /// `goal` is a name and an arity.
+    pub(crate) fn effect(place: Option<Place>, goal: &str) -> Self {
+        let reason = format!("{goal} has a side effect or a result that can change, and only the engine runs those");
+        Self { place, ..Self::new(reason) }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Answer {
+    pub(super) guard: Condition,
+    /// What the wanted variables are bound to.
+    pub(super) outcome: Result<Symbol, Rc<Obstacle>>,
+}
+
+/// An error here ends the whole attempt.
+type Answers = Result<Vec<Answer>, Obstacle>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    /// The most [`Graph::work`] to spend.
+    pub(super) budget: usize,
+    /// The most work for testing the state after each move. Past it `unsafe/1` is compiled once, on its own.
+    pub(super) most_filtering: usize,
+    /// How deep to follow a recursion whose end depends on the state.
+    pub(super) fuel: usize,
+    /// Keeps a branch for each place of a unique item, such as a blank, so that each move has fixed positions.
+    pub(super) keeps_places_apart: bool,
+    /// Keeps only whether a test succeeds, and not by which of its cases.
+    pub(super) summarises_tests: bool,
+    /// Guesses that answers have only the sizes that they have in sample states.
+    pub(super) trusts_samples: bool,
+    /// Guesses that a goal with many answers is not asked for its second.
+    pub(super) expects_first_answers: bool,
+}
+
+/// A goal to solve, with what its caller knows and needs.
+#[derive(Clone)]
+struct Call {
+    goal: Symbol,
+    /// Each answer is an instance of this.
+    wanted: Symbol,
+    guard: Condition,
+    scope: Scope,
+    place: Option<Rc<Place>>,
+    /// Whether the caller will use only the first answer.
+    is_first_enough: bool,
+}
+
+impl Call {
+    fn for_goal(&self, goal: Symbol) -> Self {
+        Self { goal, ..self.clone() }
+    }
+
+    fn obstacle(&self, reason: impl Into<String>) -> Obstacle {
+        Obstacle { place: self.place.as_deref().cloned(), ..Obstacle::new(reason) }
+    }
+
+    fn bail_if(&self, guard: Condition, reason: impl Into<String>) -> Vec<Answer> {
+        if guard == Condition::FALSE {
+            Vec::new()
+        } else {
+            vec![Answer { guard, outcome: Err(Rc::new(self.obstacle(reason))) }]
+        }
+    }
+
+    /// Bails for states whose values are beyond compiled code, though the goal is not.
+    fn bail_for_values(&self, guard: Condition, reason: impl Into<String>) -> Vec<Answer> {
+        let mut answers = self.bail_if(guard, reason);
+        for obstacle in answers.iter_mut().filter_map(|answer| answer.outcome.as_mut().err()) {
+            Rc::make_mut(obstacle).is_incidental = true;
+        }
+        answers
+    }
+
+    fn bail(&self, reason: impl Into<String>) -> Answers {
+        Ok(self.bail_if(self.guard, reason))
+    }
+}
+
+pub(super) struct Unfolder<'a> {
+    pub(super) graph: &'a mut Graph,
+    source: Source<'a>,
+    next_check: usize,
+    settings: Settings,
+    procedures: FxHashMap<(bool, Atom, usize), clauses::Callee>,
+    active: Vec<clauses::Activation>,
+    /// Nested calls of every kind, each of which takes Rust stack.
+    depth: usize,
+    next_variable: u32,
+    machine: Option<Machine>,
+    /// Sample states, where sizes of answers are to be guessed from them.
+    pub(super) witnesses: Option<Witnesses>,
+}
+
+impl<'a> Unfolder<'a> {
+    pub(super) fn new(graph: &'a mut Graph, source: Source<'a>, settings: Settings) -> Self {
+        let (procedures, active) = Default::default();
+        Self {
+            graph,
+            source,
+            next_check: 0,
+            settings,
+            procedures,
+            active,
+            depth: 0,
+            next_variable: 0,
+            machine: None,
+            witnesses: None,
+        }
+    }
+
+    /// The answers of `goal` for `state` where `guard` holds, each a tuple of its outputs.
+    pub(super) fn answers(&mut self, goal: &Goal, state: &Symbol, guard: Condition, is_first_enough: bool) -> Answers {
+        let too_large = || Obstacle::new("the goal is too large to compile");
+        let first = self
+            .reserve_variables(variable_count(&goal.term).max(goal.outputs.iter().max().map_or(1, |last| last + 1)));
+        let wanted = Symbol::tuple(goal.outputs.iter().map(|number| Symbol::Variable(first + number)).collect());
+        let goal = Symbol::from_term(&goal.term, first, self.graph).ok_or_else(too_large)?;
+        let goal = goal.bind(&mut |number| (number == first).then(|| state.clone()));
+        self.solve_body(&Call { goal, wanted, guard, scope: Scope::User, place: None, is_first_enough })
+    }
+
+    /// What `task` gives, if it takes at most `work`.
+    pub(super) fn within<T>(&mut self, work: usize, task: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let budget = self.settings.budget;
+        self.settings.budget = budget.min(self.graph.work + work);
+        let result = task(self).filter(|_| self.graph.work <= self.settings.budget);
+        self.settings.budget = budget;
+        result
+    }
+
+    fn reserve_variables(&mut self, count: u32) -> u32 {
+        self.next_variable += count;
+        self.next_variable - count
+    }
+
+    fn new_variable(&mut self) -> Symbol {
+        Symbol::Variable(self.reserve_variables(1))
+    }
+
+    /// A copy of `symbol` with new variables.
+    fn renamed(&mut self, symbol: &Symbol) -> Symbol {
+        let variables = symbol.variables();
+        let first = self.reserve_variables(variables.len() as u32);
+        symbol.bind(&mut |number| {
+            Some(Symbol::Variable(first + variables.iter().position(|&other| other == number)? as u32))
+        })
+    }
+
+    fn charge(&mut self, work: usize, call: &Call) -> Result<(), Obstacle> {
+        self.graph.work += work;
+        if self.graph.work > self.settings.budget {
+            return Err(call.obstacle(format!("this goal has too many cases to compile; {TOO_MANY_CASES}")));
+        }
+        if self.graph.work > self.next_check {
+            self.next_check = self.graph.work + CHECK_INTERVAL;
+            if (self.source.is_cancelled)() {
+                return Err(Obstacle::new("the search was stopped while they were being compiled"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The one answer of a test.
+    fn succeed_if(&mut self, call: &Call, condition: Condition) -> Vec<Answer> {
+        let guard = self.graph.assume(call.guard, condition);
+        if guard == Condition::FALSE { Vec::new() } else { vec![Answer { guard, outcome: Ok(call.wanted.clone()) }] }
+    }
+
+    /// The one answer of `left = right` where `condition` holds.
+    fn unify_if(&mut self, call: &Call, condition: Condition, left: &Symbol, right: &Symbol) -> Vec<Answer> {
+        let mut bindings = unify::Bindings::default();
+        let unifies = bindings.unify(left, right, self.graph);
+        let both = self.graph.and(condition, unifies);
+        let guard = self.graph.assume(call.guard, both);
+        if bindings.is_unusable || guard == Condition::FALSE {
+            return call.bail_if(guard, UNUSABLE_TERM);
+        }
+        vec![Answer { guard, outcome: Ok(bindings.resolve(&call.wanted)) }]
+    }
+
+    fn unify(&mut self, call: &Call, left: &Symbol, right: &Symbol) -> Answers {
+        Ok(self.unify_if(call, Condition::TRUE, left, right))
+    }
+
+    fn integer(&mut self, value: i64) -> Symbol {
+        Symbol::Scalar(self.graph.constant(value))
+    }
+}
+
+/// Work between two looks at the clock.
+const CHECK_INTERVAL: usize = 50_000;
+
+pub(crate) const TOO_MANY_CASES: &str = "each choice in a move multiplies them, and so does each list whose length \
+                                         varies, as from sort/2, delete/3 or setof/3";
+const UNUSABLE_TERM: &str = "this goal builds a term that is cyclic or too large to compile";
+
+fn variable_count(term: &Term) -> u32 {
+    term.subterms()
+        .filter_map(|term| if let Term::Variable(number) = term { Some(number + 1) } else { None })
+        .max()
+        .unwrap_or(0)
+}

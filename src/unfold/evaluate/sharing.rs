@@ -1,0 +1,81 @@
+//! Branches that each make the same recursive call make it once, or a list of n items would be walked 2^n times.
+
+use super::merge::{Likeness, likeness};
+use super::symbol::Symbol;
+use super::thread::{Goal, Phase, Thread, Work};
+use super::{Answer, Call, Obstacle, Unfolder};
+use crate::engine::Scope;
+use crate::model::graph::Condition;
+
+/// A thread that takes part in a shared call.
+struct Member {
+    position: usize,
+    /// The variables of its own form of the goal.
+    variables: Vec<u32>,
+    rest: Work,
+}
+
+impl Unfolder<'_> {
+    /// Makes the call of the first waiting thread, for all that can share it.
+    pub(super) fn share_call(&mut self, threads: Vec<Thread>, scope: Scope) -> Result<Vec<Thread>, Obstacle> {
+        let (mut forms, mut members) = (Vec::<(Condition, Goal)>::new(), Vec::new());
+        for (position, thread) in threads.iter().enumerate().filter(|(_, thread)| thread.phase() == Phase::Recursing) {
+            let Ok(mut rest) = thread.work.clone() else { continue };
+            let Some(goal) = rest.goals.pop() else { continue };
+            let variables = goal.symbol.variables();
+            if self.admit(&mut forms, thread.guard, goal) {
+                members.push(Member { position, variables, rest });
+            }
+        }
+        let guards: Vec<Condition> = forms.iter().map(|form| form.0).collect();
+        let selectors = self.selectors(&guards);
+        let goal = self.blend(&selectors, &forms.iter().map(|form| &form.1.symbol).collect::<Vec<_>>());
+        let is_live = |&index: &usize| members.iter().any(|member| member.rest.mentions(member.variables[index]));
+        let live: Vec<usize> = (0..members[0].variables.len()).filter(is_live).collect();
+        let wanted = |member: &Member| live.iter().map(|&index| member.variables[index]).collect::<Vec<u32>>();
+        let call = Call {
+            goal,
+            wanted: Symbol::tuple(wanted(&members[0]).into_iter().map(Symbol::Variable).collect()),
+            guard: self.graph.any(&guards),
+            scope,
+            place: forms[0].1.place.clone(),
+            is_first_enough: members.iter().all(|member| self.commits(&member.rest, member.variables.clone())),
+        };
+        let answers = self.solve(&call)?;
+        let mut next = Vec::new();
+        for (position, thread) in threads.into_iter().enumerate() {
+            let Some(member) = members.iter().find(|member| member.position == position) else {
+                next.push(thread);
+                continue;
+            };
+            for answer in &answers {
+                let guard =
+                    if members.len() == 1 { answer.guard } else { self.graph.assume(thread.guard, answer.guard) };
+                if guard != Condition::FALSE {
+                    let outcome = answer.outcome.clone().map(|values| self.renamed(&values));
+                    let resumed = self.resume(&call, &member.rest, &wanted(member), Answer { guard, outcome });
+                    next.push(Thread { clause: thread.clause, ..resumed });
+                }
+            }
+        }
+        Ok(next)
+    }
+
+    /// Adds `goal` to the forms of the call, provided that no state then needs two different forms.
+    fn admit(&mut self, forms: &mut Vec<(Condition, Goal)>, guard: Condition, goal: Goal) -> bool {
+        let mut same = None;
+        for (position, (other_guard, other)) in forms.iter().enumerate() {
+            match likeness([&other.symbol].into_iter(), [&goal.symbol].into_iter()) {
+                Likeness::Same => same = Some(position),
+                Likeness::SameShape
+                    if !self.stay_apart(*other_guard, guard) && self.graph.are_exclusive(*other_guard, guard) => {}
+                _ => return false,
+            }
+        }
+        match same {
+            Some(position) => forms[position].0 = self.graph.or(forms[position].0, guard),
+            None => forms.push((guard, goal)),
+        }
+        true
+    }
+}

@@ -1,0 +1,294 @@
+//! Control: the alternatives of one call advance side by side, in Prolog's order, so that they can merge where they meet.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use super::symbol::{LARGEST, Symbol};
+use super::{Answer, Answers, Call, Obstacle, UNUSABLE_TERM, Unfolder};
+use crate::engine::Scope;
+use crate::model::graph::Condition;
+use crate::syntax::Place;
+use crate::term::{Atom, Term};
+
+const CUT: Symbol = Symbol::Fixed(Term::Atom(Atom::CUT));
+const TRUE: Symbol = Symbol::Fixed(Term::Atom(Atom::TRUE));
+const FAIL: Symbol = Symbol::Fixed(Term::Atom(Atom::FAIL));
+
+/// The deepest nesting of calls that is followed.
+const DEEPEST: usize = 2500;
+
+#[derive(Clone)]
+pub(super) struct Goal {
+    pub(super) symbol: Symbol,
+    pub(super) place: Option<Rc<Place>>,
+    /// The goals inside it. A thread's total falls with each step, so the heaviest threads are furthest behind.
+    weight: usize,
+    is_recursive: bool,
+}
+
+/// What is left to do, with every binding so far applied.
+#[derive(Clone)]
+pub(super) struct Work {
+    pub(super) answer: Symbol,
+    /// The next goal is the last.
+    pub(super) goals: Vec<Goal>,
+}
+
+impl Work {
+    pub(super) fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.goals.iter().map(|goal| &goal.symbol).chain([&self.answer])
+    }
+
+    pub(super) fn symbols_mut(&mut self) -> impl Iterator<Item = &mut Symbol> {
+        self.goals.iter_mut().map(|goal| &mut goal.symbol).chain([&mut self.answer])
+    }
+
+    pub(super) fn mentions(&self, variable: u32) -> bool {
+        self.symbols().any(|symbol| symbol.mentions(variable))
+    }
+}
+
+pub(super) struct Thread {
+    pub(super) guard: Condition,
+    pub(super) clause: usize,
+    pub(super) work: Result<Work, Rc<Obstacle>>,
+}
+
+/// What a thread does next, in order of urgency.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Phase {
+    /// Earlier clauses go first, so that their cuts spare the later ones.
+    Running(usize, Reverse<usize>),
+    /// It waits at a recursive call, which others may share.
+    Recursing,
+    Finished,
+    Bailed,
+}
+
+impl Thread {
+    pub(super) fn finished(answer: Answer) -> Self {
+        Self { guard: answer.guard, clause: 0, work: answer.outcome.map(|answer| Work { answer, goals: Vec::new() }) }
+    }
+
+    pub(super) fn into_answer(self) -> Answer {
+        Answer { guard: self.guard, outcome: self.work.map(|work| work.answer) }
+    }
+
+    pub(super) fn phase(&self) -> Phase {
+        let Ok(Work { goals, .. }) = &self.work else { return Phase::Bailed };
+        match goals.last() {
+            None => Phase::Finished,
+            Some(goal) if goal.is_recursive => Phase::Recursing,
+            Some(_) => Phase::Running(self.clause, Reverse(goals.iter().map(|goal| goal.weight).sum())),
+        }
+    }
+}
+
+/// The parts of a control construct that are goals.
+pub(super) fn branches(goal: &Symbol) -> Option<(Atom, &[Symbol])> {
+    let Symbol::Compound(structure) = goal else { return None };
+    match (structure.name, structure.arguments.len()) {
+        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2)
+        | (Atom::NOT_PROVABLE, 1) => Some((structure.name, &structure.arguments)),
+        _ => None,
+    }
+}
+
+fn weight(goal: &Symbol) -> usize {
+    1 + branches(goal).map_or(0, |(_, parts)| parts.iter().map(weight).sum())
+}
+
+impl Unfolder<'_> {
+    /// `goal` as a body: a variable in it is called, and an atom is no longer data that could merge with another.
+    pub(super) fn as_body(&self, goal: &Symbol) -> Symbol {
+        match (branches(goal), goal.as_callable(self.graph)) {
+            (Some((name, parts)), _) => Symbol::compound(name, parts.iter().map(|part| self.as_body(part)).collect()),
+            (_, Some((name, []))) => Symbol::Fixed(Term::Atom(name)),
+            (_, Some(_)) => goal.clone(),
+            (_, None) => Symbol::compound(Atom::CALL, vec![goal.clone()]),
+        }
+    }
+
+    /// The work of giving `answer` to `call`, before any goal is added.
+    pub(super) fn new_work(&self, call: &Call, answer: Symbol) -> Work {
+        let mut work = Work { answer, goals: Vec::new() };
+        if call.is_first_enough {
+            self.push(&mut work, &CUT, &None);
+        }
+        work
+    }
+
+    pub(super) fn push(&self, work: &mut Work, body: &Symbol, place: &Option<Rc<Place>>) {
+        match body.as_callable(self.graph) {
+            Some((Atom::TRUE, [])) => {}
+            Some((Atom::COMMA, [first, second])) => {
+                self.push(work, second, place);
+                self.push(work, first, place);
+            }
+            callable => {
+                let is_recursive = callable.is_some_and(|(name, arguments)| self.is_active(name, arguments.len()));
+                work.goals.push(Goal {
+                    symbol: body.clone(),
+                    place: place.clone(),
+                    weight: weight(body),
+                    is_recursive,
+                });
+            }
+        }
+    }
+
+    /// A part of a control construct that the state supplies. It may be a cut or a condition, which `call/1` would hide.
+    fn hidden_branch<'goal>(&self, goal: &'goal Symbol) -> Option<&'goal Symbol> {
+        branches(goal)?.1.iter().find_map(|part| match part {
+            Symbol::Scalar(_) if part.as_callable(self.graph).is_none() => Some(part),
+            _ => self.hidden_branch(part),
+        })
+    }
+
+    /// Solves any goal, with its cuts kept inside.
+    pub(super) fn solve_body(&mut self, call: &Call) -> Answers {
+        if let Some(part) = self.hidden_branch(&call.goal) {
+            return self.split_cases(&call.for_goal(Symbol::compound(Atom::CALL, vec![call.goal.clone()])), part);
+        }
+        let mut work = self.new_work(call, call.wanted.clone());
+        self.push(&mut work, &self.as_body(&call.goal), &call.place);
+        self.run(vec![Thread { guard: call.guard, clause: 0, work: Ok(work) }], call.scope, call)
+    }
+
+    pub(super) fn run(&mut self, mut threads: Vec<Thread>, scope: Scope, call: &Call) -> Answers {
+        if self.depth == DEEPEST {
+            return Ok(call.bail_for_values(call.guard, "this recursion goes too deep to compile"));
+        }
+        self.depth += 1;
+        while let Some(phase) = threads.iter().map(Thread::phase).min() {
+            self.charge(threads.len(), call)?;
+            threads = self.merge(threads, phase);
+            threads = match phase {
+                Phase::Running(..) => self.advance(threads, phase, scope)?,
+                Phase::Recursing => self.share_call(threads, scope)?,
+                Phase::Finished | Phase::Bailed => break,
+            };
+        }
+        self.depth -= 1;
+        Ok(threads.into_iter().map(Thread::into_answer).collect())
+    }
+
+    /// Takes one step in each thread of `phase`. A cut takes its states away from all later threads.
+    fn advance(&mut self, threads: Vec<Thread>, phase: Phase, scope: Scope) -> Result<Vec<Thread>, Obstacle> {
+        let (mut next, mut cuts) = (Vec::with_capacity(threads.len()), Condition::FALSE);
+        for mut thread in threads {
+            if cuts != Condition::FALSE {
+                thread.guard = self.graph.deny(thread.guard, cuts);
+            }
+            let moves = thread.phase() == phase;
+            match thread.work {
+                _ if thread.guard == Condition::FALSE => {}
+                Ok(mut work) if moves => {
+                    let Goal { symbol, place, .. } = work.goals.pop().expect("a running thread has a goal");
+                    if matches!(symbol, Symbol::Fixed(Term::Atom(Atom::CUT))) {
+                        cuts = self.graph.or(cuts, thread.guard);
+                        next.push(Thread { work: Ok(work), ..thread });
+                        continue;
+                    }
+                    let wanted = Symbol::NIL;
+                    let call = Call { goal: symbol, wanted, guard: thread.guard, scope, place, is_first_enough: false };
+                    let successors = self.step(call, work)?;
+                    next.extend(successors.into_iter().map(|successor| Thread { clause: thread.clause, ..successor }));
+                }
+                _ => next.push(thread),
+            }
+        }
+        Ok(next)
+    }
+
+    fn step(&mut self, mut call: Call, mut work: Work) -> Result<Vec<Thread>, Obstacle> {
+        match branches(&call.goal) {
+            Some((Atom::NOT_PROVABLE, [test])) => self.choose(&call, work, true, [test, &FAIL, &TRUE]),
+            Some((name @ (Atom::IF_THEN | Atom::SOFT_IF_THEN), [test, then])) => {
+                self.choose(&call, work, name == Atom::IF_THEN, [test, then, &FAIL])
+            }
+            Some((_, [left, right])) => match branches(left) {
+                Some((name @ (Atom::IF_THEN | Atom::SOFT_IF_THEN), [test, then])) => {
+                    self.choose(&call, work, name == Atom::IF_THEN, [test, then, right])
+                }
+                _ => Ok([left, right].map(|branch| self.enter(&call, call.guard, work.clone(), branch)).into()),
+            },
+            _ => {
+                self.fuse_findall(&mut call, &mut work);
+                let variables = call.goal.variables();
+                call.is_first_enough = self.commits(&work, variables.clone());
+                let wanted: Vec<u32> = variables.into_iter().filter(|&variable| work.mentions(variable)).collect();
+                call.wanted = Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect());
+                let answers = self.solve(&call)?;
+                Ok(answers.into_iter().map(|answer| self.resume(&call, &work, &wanted, answer)).collect())
+            }
+        }
+    }
+
+    fn enter(&self, call: &Call, guard: Condition, mut work: Work, branch: &Symbol) -> Thread {
+        self.push(&mut work, branch, &call.place);
+        Thread { guard, clause: 0, work: Ok(work) }
+    }
+
+    fn choose(
+        &mut self,
+        call: &Call,
+        work: Work,
+        is_first_enough: bool,
+        [test, then, otherwise]: [&Symbol; 3],
+    ) -> Result<Vec<Thread>, Obstacle> {
+        let mut success = work.clone();
+        let always_fails = matches!(then, Symbol::Fixed(Term::Atom(Atom::FAIL)));
+        self.push(&mut success, then, &call.place);
+        let mut wanted = test.variables();
+        wanted.retain(|&variable| !always_fails && success.mentions(variable));
+        let template = Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect());
+        let inner = Call { wanted: template, is_first_enough, ..call.for_goal(test.clone()) };
+        let is_bare = is_first_enough && wanted.is_empty();
+        let answers =
+            if is_bare && self.settings.summarises_tests { self.bare_test(inner)? } else { self.solve_body(&inner)? };
+        let guards: Vec<Condition> =
+            answers.iter().filter(|answer| answer.outcome.is_ok()).map(|answer| answer.guard).collect();
+        let succeeds = self.graph.any(&guards);
+        let fails = self.graph.deny(call.guard, succeeds);
+        let mut threads: Vec<Thread> =
+            answers.into_iter().map(|answer| self.resume(call, &success, &wanted, answer)).collect();
+        if fails != Condition::FALSE {
+            threads.push(self.enter(call, fails, work, otherwise));
+        }
+        Ok(threads)
+    }
+
+    /// Whether `work` is sure to reach a cut, whatever the variables `bound` are bound to.
+    pub(super) fn commits(&self, work: &Work, mut bound: Vec<u32>) -> bool {
+        for goal in work.goals.iter().rev() {
+            match goal.symbol.as_callable(self.graph) {
+                Some((Atom::CUT, [])) => return true,
+                Some((name, [Symbol::Variable(result), _])) if name.name() == "is" && !bound.contains(result) => {
+                    bound.push(*result)
+                }
+                _ => return false,
+            }
+        }
+        false
+    }
+
+    /// The thread that goes on with `work` after `answer` has bound the variables `wanted`.
+    pub(super) fn resume(&mut self, call: &Call, work: &Work, wanted: &[u32], answer: Answer) -> Thread {
+        let work = answer.outcome.and_then(|values| {
+            let (mut work, values) = (work.clone(), values.boxed(self.graph));
+            for symbol in work.symbols_mut() {
+                *symbol = symbol.bind(&mut |number| {
+                    Some(values.arguments()[wanted.iter().position(|&other| other == number)?].clone())
+                });
+            }
+            self.graph.work += work.goals.len();
+            if work.symbols().any(|symbol| symbol.size() > LARGEST) {
+                Err(Rc::new(call.obstacle(UNUSABLE_TERM)))
+            } else {
+                Ok(work)
+            }
+        });
+        Thread { guard: answer.guard, clause: 0, work }
+    }
+}
