@@ -1,7 +1,7 @@
 //! Watching a search in terms, whichever tier runs it and however often it starts again.
 
 use super::{Fault, RuleSpace};
-use crate::search::{Counts, Observer, StepOf};
+use crate::search::{Bound, Counts, Observer, StepOf};
 use crate::term::{Number, Term};
 
 /// What a watcher wants to hear of, each with all that comes before it.
@@ -29,11 +29,20 @@ pub(crate) trait Watcher {
         Interest::Ticks
     }
 
+    /// Iterative deepening starts again, under a bound on cost plus estimate or on moves.
+    fn round_began(&mut self, _bound: Number) {}
+
+    /// The state before the one that is about to be expanded.
+    fn came_from(&mut self, _parent: &Term) {}
+
     fn expanding(&mut self, _state: &Term, _cost: Number, _estimate: Number) -> Result<(), Fault> {
         Ok(())
     }
 
     fn moved(&mut self, _: Move) {}
+
+    /// The last move was not queued only because it ends beyond the bound.
+    fn cut_off(&mut self, _state: &Term, _cost: Number, _estimate: Number) {}
 
     fn tick(&mut self, _: Counts, _lower_bound: Option<Number>) {}
 
@@ -77,6 +86,21 @@ impl<S: RuleSpace> Observer<S> for Watching<'_> {
         self.watcher.interest() > Interest::Ticks
     }
 
+    fn round_began(&mut self, bound: Bound<Number>) {
+        if self.is_news(Interest::Moves) {
+            self.watcher.round_began(match bound {
+                Bound::Total(total) => total,
+                Bound::Moves(moves) => Number::Integer(moves.into()),
+            });
+        }
+    }
+
+    fn came_from(&mut self, space: &mut S, parent: &S::State) {
+        if self.is_news(Interest::Moves) {
+            self.watcher.came_from(&space.term(parent));
+        }
+    }
+
     fn expanding(&mut self, space: &mut S, state: &S::State, cost: Number, estimate: Number) -> Result<(), Fault> {
         if self.is_news(Interest::Expansions) {
             self.watcher.expanding(&space.term(state), cost, estimate)
@@ -97,6 +121,12 @@ impl<S: RuleSpace> Observer<S> for Watching<'_> {
             self.watcher.moved(Move { to, action, cost: step.cost, queued });
         }
         Ok(())
+    }
+
+    fn cut_off(&mut self, space: &mut S, state: &S::State, cost: Number, estimate: Number) {
+        if self.is_news(Interest::Moves) {
+            self.watcher.cut_off(&space.term(state), cost, estimate);
+        }
     }
 
     fn tick(&mut self, counts: Counts, lower_bound: Option<Number>) {

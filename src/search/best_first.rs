@@ -78,6 +78,7 @@ impl<S: Space> BestFirst<S> {
         let Self { order, tree, frontier, steps } = self;
         let (parent, from) = (best.node, best.node as usize);
         let cost_so_far = tree.nodes[from].cost;
+        run.came_from(|| (from > 0).then(|| &tree.nodes[tree.nodes[from].parent as usize].state));
         run.expand(&tree.nodes[from].state, cost_so_far, best.estimate, steps)?;
         tree.reserve(steps.len(), &mut run.meter)?;
         steps.iter().for_each(|step| tree.prefetch(&step.state));

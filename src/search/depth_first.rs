@@ -5,7 +5,6 @@ use super::store::{Node, Tree};
 use super::{Cost, PathOf, Space};
 
 pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Option<PathOf<S>>, S> {
-    run.is_blind = true;
     let zero = S::Cost::ZERO;
     let (mut tree, mut steps) = (Tree::new(run.space), Vec::new());
     let mut pending = vec![Node::<S> { state: start, cost: zero, parent: 0, action: None, is_superseded: false }];
@@ -21,6 +20,7 @@ pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Opt
         if run.is_goal(&node.state)? {
             return Ok(Some(tree.path_to(parent)));
         }
+        run.came_from(|| (parent > 0).then(|| &tree.nodes[node.parent as usize].state));
         run.expand(&node.state, node.cost, zero, &mut steps)?;
         run.meter.reserve(&mut pending, steps.len())?;
         steps.iter().for_each(|step| tree.prefetch(&step.state));

@@ -3,6 +3,7 @@
 //! No result depends on how states are represented or hashed: tables only ever answer "have I met this state?".
 
 mod best_first;
+mod breadth_first;
 mod budget;
 mod cost;
 mod deepening;
@@ -31,7 +32,7 @@ pub(crate) use distances::distances;
 pub(crate) use explore::{Explored, Way, explore};
 pub(crate) use graph::Graph;
 pub(crate) use memory::default_memory;
-pub(crate) use observer::Observer;
+pub(crate) use observer::{Bound, Observer};
 pub(crate) use report::{Counts, Ending, Path, PathOf, Report, ReportOf, Stop};
 pub(crate) use routes::{Routes, find_routes};
 pub(crate) use space::{Space, Step, StepOf, WholeCosts};

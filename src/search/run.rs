@@ -1,7 +1,7 @@
 //! What every algorithm has at hand while it runs.
 
 use super::budget::Meter;
-use super::{Budget, Cost, Counts, Ending, Limit, Observer, Report, ReportOf, Space, StepOf, Stop};
+use super::{Bound, Budget, Cost, Counts, Ending, Limit, Observer, Report, ReportOf, Space, StepOf, Stop};
 
 /// Why an algorithm gave up.
 pub(super) enum Halt<Error> {
@@ -82,6 +82,31 @@ impl<'a, S: Space> Run<'a, S> {
         queued: Option<(S::Cost, S::Cost)>,
     ) -> Halting<(), S> {
         if self.is_watched { self.observer.moved(self.space, from, step, queued).map_err(Halt::Failed) } else { Ok(()) }
+    }
+
+    pub(super) fn begin_round(&mut self, bound: Bound<S::Cost>) {
+        if self.is_watched {
+            self.observer.round_began(bound);
+        }
+    }
+
+    /// To be called before [`Run::expand`].
+    #[inline]
+    pub(super) fn came_from<'s>(&mut self, parent: impl FnOnce() -> Option<&'s S::State>)
+    where
+        S::State: 's,
+    {
+        if self.is_watched
+            && let Some(parent) = parent()
+        {
+            self.observer.came_from(self.space, parent);
+        }
+    }
+
+    pub(super) fn cut_off(&mut self, state: &S::State, cost: S::Cost, estimate: S::Cost) {
+        if self.is_watched {
+            self.observer.cut_off(self.space, state, cost, estimate);
+        }
     }
 
     /// The estimate for `state`, which the space may have `given` with the move to it.

@@ -1,6 +1,8 @@
 //! Loading, operators, flags, clocks and the random seed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Builtin, effect, pure};
 use crate::engine::Machine;
@@ -125,7 +127,10 @@ fn sleep(machine: &mut Machine) -> Step {
         (Instant::now(), Duration::try_from_secs_f64(seconds.to_float().max(0.0)).unwrap_or(Duration::MAX));
     machine.flush()?;
     while let Some(left) = length.checked_sub(start.elapsed()) {
-        std::thread::sleep(left.min(NAP));
+        // A browser has no way to block a thread, so there the loop spins.
+        if cfg!(not(target_family = "wasm")) {
+            std::thread::sleep(left.min(NAP));
+        }
         machine.check_clock()?;
     }
     Ok(true)

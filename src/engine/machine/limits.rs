@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Instant, SystemTime};
+
+use web_time::{Instant, SystemTime};
 
 use super::Machine;
 use crate::engine::cell::Cell;

@@ -4,6 +4,7 @@
 //! twice at one cost in a round, and running out of them proves that there is no path. Once the table is full it goes
 //! on cutting transpositions near the start, where the subtrees are largest; further out, nothing is looked up.
 
+pub(super) mod by_moves;
 mod plunge;
 
 use indexmap::IndexSet;
@@ -11,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::run::{Halting, Run, add};
 use super::store::Index;
-use super::{Cost, Limit, Path, PathOf, Space, StepOf};
+use super::{Bound, Cost, Limit, Path, PathOf, Space, StepOf};
 
 /// A number of states and not of bytes, so that the search is the same however they are stored.
 const REMEMBERED: usize = 196_608;
@@ -27,7 +28,7 @@ pub(super) fn search_remembering<S: Space>(
 ) -> Halting<Option<PathOf<S>>, S> {
     let estimate = run.estimate(&start, None)?;
     let mut search = Deepening {
-        memory: Memory { index: Index::new(run.space), entries: Vec::new(), capacity, unexpanded: 0, is_whole: true },
+        memory: Memory::new(run.space, capacity),
         round: 0,
         bound: estimate.rank(),
         next_bound: None,
@@ -40,17 +41,19 @@ pub(super) fn search_remembering<S: Space>(
         plunge: plunge::Stacks::default(),
     };
     run.lower_bound = Some(estimate);
+    run.begin_round(Bound::Total(estimate));
     loop {
         let (state, cost) = (start.clone(), S::Cost::ZERO);
         search.memory.offer(run, &state, cost, search.round)?;
         search.pending.push(Visit { state, action: None, cost, estimate, depth: 0, place: Place::Remembered(0) });
         if search.run_round(run)? {
-            return Ok(Some(search.into_path()));
+            return Ok(Some(path_of(search.path)));
         }
-        let is_exhausted = search.memory.is_whole && search.memory.unexpanded == 0;
+        let is_exhausted = search.memory.is_exhausted();
         let Some(bound) = search.next_bound.take().filter(|_| !is_exhausted) else { return Ok(None) };
         (search.bound, search.next_rank, run.lower_bound) = (bound.rank(), i128::MAX, Some(bound));
         search.round = search.round.wrapping_add(1);
+        run.begin_round(Bound::Total(bound));
     }
 }
 
@@ -72,7 +75,7 @@ enum Place {
 }
 
 struct Deepening<S: Space> {
-    memory: Memory<S>,
+    memory: Memory<S, S::Cost>,
     round: u32,
     /// The rank of the bound.
     bound: i128,
@@ -133,6 +136,9 @@ impl<S: Space> Deepening<S> {
     #[inline]
     fn expand<const PLAIN: bool>(&mut self, run: &mut Run<S>) -> Halting<(), S> {
         let Some((visit, before)) = self.path.split_last() else { return Ok(()) };
+        if !PLAIN {
+            run.came_from(|| before.last().map(|parent| &parent.state));
+        }
         run.expand(&visit.state, visit.cost, visit.estimate, &mut self.steps)?;
         let is_remembered = !PLAIN && matches!(visit.place, Place::Remembered(_));
         if is_remembered {
@@ -163,6 +169,9 @@ impl<S: Space> Deepening<S> {
             count += usize::from(is_wanted & is_within);
             if !PLAIN {
                 run.moved(&visit.state, step, (is_wanted && is_within).then_some((cost, estimate)))?;
+                if is_wanted && !is_within {
+                    run.cut_off(&step.state, cost, estimate);
+                }
             }
         }
 
@@ -178,18 +187,18 @@ impl<S: Space> Deepening<S> {
         }
         Ok(())
     }
-
-    fn into_path(self) -> PathOf<S> {
-        let cost = self.path.last().map_or(S::Cost::ZERO, |goal| goal.cost);
-        let actions = self.path.iter().filter_map(|visit| visit.action.clone()).collect();
-        Path { states: self.path.into_iter().map(|visit| visit.state).collect(), actions, cost }
-    }
 }
 
-/// The table of remembered states.
-struct Memory<S: Space> {
+fn path_of<S: Space>(visits: Vec<Visit<S>>) -> PathOf<S> {
+    let cost = visits.last().map_or(S::Cost::ZERO, |goal| goal.cost);
+    let actions = visits.iter().filter_map(|visit| visit.action.clone()).collect();
+    Path { states: visits.into_iter().map(|visit| visit.state).collect(), actions, cost }
+}
+
+/// The table of remembered states, each with its lowest cost or its fewest moves.
+struct Memory<S: Space, C> {
     index: Index<S>,
-    entries: Vec<Entry<S>>,
+    entries: Vec<Entry<S, C>>,
     capacity: usize,
     /// How many entries no round has expanded.
     unexpanded: usize,
@@ -197,18 +206,27 @@ struct Memory<S: Space> {
     is_whole: bool,
 }
 
-struct Entry<S: Space> {
+struct Entry<S: Space, C> {
     state: S::State,
-    cost: S::Cost,
+    cost: C,
     /// The last round that reached the state at `cost`.
     round: u32,
     was_expanded: bool,
 }
 
-impl<S: Space> Memory<S> {
+impl<S: Space, C: Cost> Memory<S, C> {
+    fn new(space: &S, capacity: usize) -> Self {
+        Self { index: Index::new(space), entries: Vec::new(), capacity, unexpanded: 0, is_whole: true }
+    }
+
+    /// Whether every state that can be reached has been expanded.
+    fn is_exhausted(&self) -> bool {
+        self.is_whole && self.unexpanded == 0
+    }
+
     /// Notes a way to `state`, and gives `None` if a better one is known or this round has taken one as good.
     #[inline(never)]
-    fn offer(&mut self, run: &mut Run<S>, state: &S::State, cost: S::Cost, round: u32) -> Result<Option<Place>, Limit> {
+    fn offer(&mut self, run: &mut Run<S>, state: &S::State, cost: C, round: u32) -> Result<Option<Place>, Limit> {
         let has_room = self.entries.len() < self.capacity;
         self.index.reserve(usize::from(has_room), |number| &self.entries[number].state, &mut run.meter)?;
         let slot = self.index.find(state, |number| &self.entries[number].state);
@@ -235,7 +253,7 @@ impl<S: Space> Memory<S> {
 
     /// Whether `cost` is still the best way to the entry, which then counts as expanded.
     #[inline]
-    fn enter(&mut self, number: u32, cost: S::Cost) -> bool {
+    fn enter(&mut self, number: u32, cost: C) -> bool {
         let entry = &mut self.entries[number as usize];
         if entry.cost.rank() < cost.rank() {
             return false;

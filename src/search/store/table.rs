@@ -24,7 +24,8 @@ impl<T: Pod> Table<T> {
     pub(super) fn zeroed(length: usize, meter: &mut Meter) -> Result<Self, Limit> {
         let bytes = length.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
         meter.claim(bytes)?;
-        if bytes < HUGE_PAGE {
+        // A browser has no pages to map.
+        if bytes < HUGE_PAGE || cfg!(target_family = "wasm") {
             return Ok(Self::Small(vec![T::zeroed(); length]));
         }
         let map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;

@@ -23,6 +23,24 @@ fn best_first_and_ida_find_the_least_cost() {
 }
 
 #[test]
+fn the_textbook_searches_ignore_what_they_should() {
+    for seed in 0..1500 {
+        // The estimates follow no rule, so a search that heeded them would go wrong.
+        let mut map = Map::random(seed, 30, seed % 3 == 0, 40);
+        let mut by_moves = map.clone();
+        by_moves.moves.iter_mut().flatten().for_each(|(_, cost)| *cost = 1);
+        let mut path_by = |strategy| found(map.search(strategy, &Budget::default()).ending);
+        let [cheapest, fewest @ ..] =
+            [Strategy::Dijkstra, Strategy::BreadthFirst, Strategy::IterativeDeepening].map(&mut path_by);
+        assert_eq!(cheapest.map(|path| path.cost), map.least_cost(0), "{map:?}");
+        for path in fewest {
+            path.iter().for_each(|path| map.assert_real(path));
+            assert_eq!(path.map(|path| path.actions.len() as u32), by_moves.least_cost(0), "{map:?}");
+        }
+    }
+}
+
+#[test]
 fn ida_is_right_beyond_its_table_too() {
     let budget = Budget::default();
     for (mut map, number) in maps(12).filter(|map| map.least_cost(0).is_some()).zip(0..) {
