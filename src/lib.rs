@@ -28,6 +28,7 @@ mod check;
 pub mod cli;
 mod engine;
 mod error;
+mod files;
 #[cfg(test)]
 mod fuzz;
 #[cfg(feature = "native")]
@@ -39,6 +40,7 @@ mod problem;
 #[cfg(feature = "cli")]
 mod render;
 mod search;
+mod spelling;
 mod syntax;
 mod term;
 #[cfg(feature = "native")]

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::problem::DEFAULT_INFERENCES;
+use web_time::Instant;
+
+use crate::engine;
+use crate::problem::{DEFAULT_INFERENCES, LOADING_INFERENCES, engine_limits};
 use crate::search::Budget;
 
 /// What a search may spend before it ends as [`Outcome::Stopped`](crate::Outcome::Stopped).
@@ -65,11 +68,29 @@ impl Limits {
         self
     }
 
-    pub(super) fn budget(&self) -> Budget {
-        Budget { deadline: self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)), ..self.budget.clone() }
+    /// For a search inside a query, whose time is already running.
+    pub(super) fn until(mut self, deadline: Option<Instant>) -> Self {
+        (self.timeout, self.budget.deadline) = (None, deadline);
+        self
+    }
+
+    /// The limits of a search that starts now.
+    pub(crate) fn budget(&self) -> Budget {
+        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Budget { deadline: deadline.or(self.budget.deadline), ..self.budget.clone() }
     }
 
     pub(super) fn inferences(&self) -> u64 {
         self.inferences.unwrap_or(DEFAULT_INFERENCES)
+    }
+
+    /// A directive may build tables, so it gets more work than a move.
+    pub(super) fn for_loading(&self) -> engine::Limits {
+        engine_limits(&self.budget(), Some(self.inferences.unwrap_or(0).max(LOADING_INFERENCES)))
+    }
+
+    /// A query that starts now may do any amount of work, unless a limit is given.
+    pub(crate) fn for_query(&self) -> engine::Limits {
+        engine_limits(&self.budget(), self.inferences)
     }
 }

@@ -1,11 +1,35 @@
-//! The public face of the library. It wraps the layers below, so that they stay free to change.
+//! Every command as a function. The library, the command line, Python and the page all go through here.
+//!
+//! The public names wrap the layers below, so that those stay free to change. What only our own front ends need is
+//! private to the crate, and always goes the same way:
+//!
+//! ```text
+//! let rules = Rules::empty(streams).extended(&sources, &limits, &mut warnings)?;
+//! let mut task = rules.task(&question, Aim::Goal)?;       // for each search, on a fresh machine
+//! let answer = api::path(&mut task, options, watcher)?;   // or distances, tour, check
+//! ```
+//!
+//! A command is a file of this folder. It prints nothing and writes no file: it returns data, which `render` shows.
 
+mod batch;
+mod bundled;
+mod check;
+mod compare;
+mod distances;
+mod heuristic;
 mod limits;
+mod loading;
 mod outcome;
+mod path;
+mod path_predicates;
 mod problem;
+mod question;
 mod rules;
 mod search;
+mod session;
+mod streams;
 mod term;
+mod tour;
 
 pub use limits::Limits;
 pub use outcome::{Outcome, Path};
@@ -13,3 +37,22 @@ pub use problem::Problem;
 pub use rules::Rules;
 pub use search::Search;
 pub use term::Term;
+
+pub(crate) use batch::{Replies, batch};
+pub(crate) use bundled::{BUNDLED, bundled, nearest_bundled};
+pub(crate) use check::check;
+pub(crate) use compare::{Comparison, Trial};
+pub(crate) use distances::{DistanceOptions, Distances, distances};
+pub(crate) use loading::{Origin, Sources};
+pub(crate) use path::{PathAnswer, PathOptions, Wanted, path};
+pub(crate) use path_predicates::SearchFailure;
+pub(crate) use question::Question;
+pub(crate) use session::{Query, Session};
+pub(crate) use streams::{Streams, failed_write};
+pub(crate) use tour::tour;
+
+// What the commands take and give.
+pub(crate) use crate::check::{Checked, Numbering};
+pub(crate) use crate::problem::{Aim, Board, Fault, Route, Spread, Task, Tier, TierReport, TourEnding, TourReport};
+pub(crate) use crate::problem::{Interest, Move, Watcher};
+pub(crate) use crate::search::{Cost, Counts, Ending, Limit, Stop, Strategy, default_memory};

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Search, Term};
+use super::loading::without_errors;
+use super::{Limits, Origin, Search, Sources, Streams, Term};
 use crate::Error;
 use crate::engine::{Machine, Program};
-use crate::problem::{self, Fault, LOADING_INFERENCES};
-use crate::search::Budget;
-use crate::syntax::{Diagnostic, read_term};
+use crate::problem::{Fault, Heuristic};
+use crate::syntax::{Diagnostic, Operators, read_term};
 
 /// A Prolog program that defines moves.
 ///
@@ -19,26 +19,26 @@ use crate::syntax::{Diagnostic, read_term};
 #[derive(Clone)]
 pub struct Rules {
     pub(super) program: Program,
+    pub(super) heuristic: Heuristic,
+    pub(super) streams: Streams,
     warnings: Vec<String>,
 }
 
 impl Rules {
     /// Loads a file or, where no such file exists, the bundled rules of that name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::empty().extended(|machine| problem::load(machine, Some(path.as_ref()), &[]))
+        Self::empty(Streams::default()).keeping_warnings(&Sources::file(path))
     }
 
     /// Loads Prolog text.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::empty().extended(|machine| {
-            machine.set_bundled(problem::bundled);
-            Ok(machine.consult_text("rules", text)?)
-        })
+        let sources = Sources { rules: Some(Origin::Text(text.into())), ..Sources::default() };
+        Self::empty(Streams::default()).keeping_warnings(&sources)
     }
 
     /// Loads one more file or bundled name. Its predicates replace earlier ones of the same name and arity.
     pub fn with(self, path: impl AsRef<Path>) -> Result<Self, Error> {
-        self.extended(|machine| problem::load(machine, None, &[path.as_ref().to_owned()]))
+        self.keeping_warnings(&Sources { with: vec![path.as_ref().to_owned()], ..Sources::default() })
     }
 
     /// What loading warned of, such as a variable that occurs only once.
@@ -56,16 +56,50 @@ impl Rules {
         Search::new(self)
     }
 
-    fn empty() -> Self {
-        Self { program: Program::default(), warnings: Vec::new() }
+    fn keeping_warnings(self, sources: &Sources) -> Result<Self, Error> {
+        let mut warnings = Vec::new();
+        let mut rules = self.extended(sources, &Limits::new(), &mut warnings)?;
+        rules.warnings.extend(warnings.iter().map(Diagnostic::to_string));
+        Ok(rules)
     }
 
-    fn extended(mut self, load: impl FnOnce(&mut Machine) -> Result<Vec<Diagnostic>, Fault>) -> Result<Self, Error> {
-        let mut machine = Machine::new(&self.program);
+    /// No clauses yet. Whatever is loaded into them prints to `streams`.
+    pub(crate) fn empty(streams: Streams) -> Self {
+        Self { program: Program::default(), heuristic: Heuristic::Own, streams, warnings: Vec::new() }
+    }
+
+    /// These rules with `sources` loaded. Any syntax error is a fault.
+    pub(crate) fn extended(
+        &self,
+        sources: &Sources,
+        limits: &Limits,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Fault> {
+        let mut machine = self.loader(limits);
+        warnings.extend(without_errors(sources.load(&mut machine)?)?);
+        Ok(self.with_program(machine.program()))
+    }
+
+    /// These rules as a load or a query has left them. It is the only way in which their program changes.
+    pub(crate) fn with_program(&self, program: &Program) -> Self {
+        Self { program: program.clone(), ..self.clone() }
+    }
+
+    pub(crate) fn operators(&self) -> &Operators {
+        self.program.operators()
+    }
+
+    /// A fresh machine, with the default limits.
+    pub(crate) fn machine(&self) -> Machine {
+        self.streams.machine(&self.program)
+    }
+
+    /// A machine whose directives cannot end the process.
+    pub(super) fn loader(&self, limits: &Limits) -> Machine {
+        let mut machine = self.machine();
         machine.ignore_halt(true);
-        machine.set_limits(problem::engine_limits(&Budget::default(), Some(LOADING_INFERENCES)));
-        self.warnings.extend(problem::without_errors(load(&mut machine)?)?.iter().map(Diagnostic::to_string));
-        Ok(Self { program: machine.program().clone(), ..self })
+        machine.set_limits(limits.for_loading());
+        machine
     }
 }
 

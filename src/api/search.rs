@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::{Limits, Outcome, Rules, Term};
+use super::{Limits, Outcome, Question, Rules, Term};
 use crate::Error;
-use crate::engine::Machine;
-use crate::problem::{self, Heuristic, Request, Route, Task, Tier};
+use crate::problem::{self, Aim, Route, Tier};
 use crate::search::{self, Strategy};
 
 /// A search for a path, made by [`Rules::search`]. Whatever is not set comes from the rules.
@@ -22,9 +21,8 @@ use crate::search::{self, Strategy};
 #[must_use = "a search does nothing until it is run"]
 pub struct Search<'a> {
     rules: &'a Rules,
-    request: Request,
+    question: Question,
     strategy: Strategy,
-    limits: Limits,
     guide: Guide<'a>,
 }
 
@@ -38,28 +36,27 @@ impl<'a> Search<'a> {
     pub(super) fn new(rules: &'a Rules) -> Self {
         Self {
             rules,
-            request: Request::default(),
+            question: Question::default(),
             strategy: Strategy::default(),
-            limits: Limits::new(),
             guide: Guide::Own,
         }
     }
 
     /// The state to start from, in place of `start/1`.
     pub fn from(mut self, state: impl Into<Term>) -> Self {
-        self.request.from = Some(state.into().0);
+        self.question.from = Some(state.into().0);
         self
     }
 
     /// The state to reach, in place of `goal/1`. It may hold variables, as a pattern.
     pub fn to(mut self, pattern: impl Into<Term>) -> Self {
-        self.request.to = Some(pattern.into().0);
+        self.question.to = Some(pattern.into().0);
         self
     }
 
     /// The moves, in place of `move/2` or `move/4`: a goal over `From`, `To` and perhaps `Action` and `Cost`.
     pub fn moves(mut self, goal: &str) -> Self {
-        self.request.moves = Some(goal.into());
+        self.question.moves = Some(goal.into());
         self
     }
 
@@ -85,27 +82,25 @@ impl<'a> Search<'a> {
 
     /// Where the rules run. It changes the speed, and never the result.
     pub fn tier(mut self, tier: Tier) -> Self {
-        self.request.tier = tier;
+        self.question.tier = tier;
         self
     }
 
     /// What the search may spend.
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.limits = limits;
+        self.question.limits = limits;
         self
     }
 
     /// Runs the search. It is an error where the rules lack moves, a start or a goal, or raise an error.
     pub fn run(self) -> Result<Outcome, Error> {
-        let (budget, inferences) = (self.limits.budget(), Some(self.limits.inferences()));
-        let mut machine = Machine::new(&self.rules.program);
-        machine.set_limits(problem::engine_limits(&budget, inferences));
-        let heuristic = match &self.guide {
-            Guide::Own => Heuristic::Own,
-            Guide::Named(name) => problem::choose_heuristic(&mut machine, name)?.0,
-            Guide::Closure(_) => Heuristic::Zero,
+        let choice = match &self.guide {
+            Guide::Own => None,
+            Guide::Named(name) => Some(name.as_str()),
+            Guide::Closure(_) => Some("zero"),
         };
-        let mut task = Task::new(machine, &Request { heuristic, budget, inferences, ..self.request })?;
+        let rules = self.rules.with_heuristic(choice, &self.question.limits, &mut Vec::new())?;
+        let mut task = rules.task(&self.question, Aim::Goal)?;
         let (report, _) = match self.guide {
             Guide::Closure(mut guide) => {
                 problem::guided_path(&mut task, self.strategy, &mut |state| guide(&Term(state)))
@@ -123,7 +118,7 @@ impl<'a> Search<'a> {
 
 impl fmt::Debug for Search<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [from, to] = [&self.request.from, &self.request.to].map(|end| end.clone().map(Term));
+        let [from, to] = [&self.question.from, &self.question.to].map(|end| end.clone().map(Term));
         let mut fields = formatter.debug_struct("Search");
         fields.field("from", &from).field("to", &to).field("strategy", &self.strategy).finish_non_exhaustive()
     }

@@ -64,7 +64,7 @@ pub(crate) struct Finding {
 
 impl Finding {
     pub(super) fn new(kind: Kind, message: String, place: Option<Place>, hint: impl Into<String>) -> Self {
-        let diagnostic = Diagnostic { severity: kind.severity(), message, place, hint: Some(hint.into()) };
+        let diagnostic = Diagnostic { severity: kind.severity(), place, ..Diagnostic::error(message).with_hint(hint) };
         Self { kind, diagnostic, state: None, count: None }
     }
 

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use crate::problem::{Board, EngineSpace, Fault, Task, TierReport, Watcher};
 use crate::search::{Budget, Counts, Limit, Space, Stop, default_memory};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Topic};
 use crate::term::{Number, Term};
 use estimates::Judge;
 pub(crate) use estimates::{Judged, exceeds};
@@ -90,7 +90,7 @@ pub(crate) fn check(
         let limit = fault.limit().filter(|&limit| limit != Limit::Inferences).ok_or(fault)?;
         checked.stop = Some(Stop { limit, lower_bound: None, recent: task.start.clone() });
     }
-    for diagnostic in warnings.extract_if(.., |warning| warning.message.starts_with("singleton variable")) {
+    for diagnostic in warnings.extract_if(.., |warning| warning.topic == Some(Topic::SingletonVariables)) {
         findings.add(Finding { kind: Kind::Singleton, diagnostic, state: None, count: None });
     }
     checked.findings = findings.into_sorted();

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{Exit, Failure, Output};
-use crate::problem::{BUNDLED, bundled, nearest_bundled};
+use crate::api::{BUNDLED, bundled, nearest_bundled};
 
 const EXAMPLES: &str = "\
 Examples:

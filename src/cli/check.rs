@@ -4,16 +4,13 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
 
-use super::loaded::{Loaded, machine, print_warnings};
+use super::loaded::{Loaded, print_warnings};
 use super::options::{Ends, Searching};
 use super::progress::Progress;
 use super::{Exit, Failure, Output, forms, report};
-use crate::check::{self, Checked, Numbering};
-use crate::problem::{Aim, Board, Fault, Request, Task};
+use crate::api::{self, Aim, Board, Checked, Limit, Numbering, Task};
 use crate::render;
-use crate::search::Limit;
 use crate::syntax::{Diagnostic, Severity};
-use crate::term::Term;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,21 +72,12 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
 }
 
 fn examine(loaded: &Loaded, arguments: &Arguments, warnings: &mut Vec<Diagnostic>) -> Result<(Task, Checked), Failure> {
-    let (program, heuristic) = loaded.with_heuristic_quietly(arguments.heuristic.as_deref(), warnings)?;
+    let limits = arguments.searching.limiting.limits();
+    let rules = loaded.rules.with_heuristic(arguments.heuristic.as_deref(), &limits, warnings)?;
     let (from, to) = arguments.ends.texts();
-    let request = loaded.request(from, to)?;
-    let mut task = Task::new(machine(&program), &Request { heuristic, aim: Aim::GoalIfAny, ..request })?;
+    let mut task = rules.task(&loaded.question(from, to)?, Aim::GoalIfAny)?;
     let numbering =
         arguments.board.map(|(rows, columns)| Numbering { board: Board { rows, columns }, first: arguments.first });
-    if let Some(numbering) = numbering
-        && !matches!(task.start, Term::Integer(start) if numbering.square(start).is_some())
-    {
-        let Numbering { board: Board { rows, columns }, first } = numbering;
-        let message = format!("{} is not a square of the {rows}x{columns} board", task.abridge(&task.start));
-        return Err(Failure::bad_input(message)
-            .hint(format!("--board is for states that count up from --first, which is {first}")));
-    }
-    let checked = check::check(&mut task, numbering, warnings, &mut Progress::new())?;
-    task.machine.flush().map_err(Fault::from)?;
+    let checked = api::check(&mut task, numbering, warnings, &mut Progress::new())?;
     Ok((task, checked))
 }

@@ -2,17 +2,15 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::time::Instant;
 
 use super::failure::say;
-use super::loaded::Loaded;
+use super::loaded::{Loaded, print_warnings};
 use super::options::{Ends, Searching, named};
 use super::path::STRATEGIES;
 use super::progress::Progress;
 use super::{Exit, Failure, Output, report};
-use crate::problem::{self, Aim, Fault};
-use crate::render::compare::{self, Trial};
-use crate::search::{Ending, Limit, Strategy};
+use crate::api::{Comparison, Ending, Strategy, Trial};
+use crate::render::compare;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,37 +55,20 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
     stop.map_or(Ok(if is_unreachable { Exit::No } else { Exit::Done }), Err)
 }
 
-/// Each search has the limits to itself. Also gives the last stop.
+/// Also gives the last stop.
 fn try_each(rules: &Path, arguments: &Arguments) -> Result<(Vec<Trial>, Option<Failure>), Failure> {
     let loaded = Loaded::open(rules, &arguments.searching)?;
     let (from, to) = arguments.ends.texts();
-    let mut choices: Vec<_> = arguments.heuristic.iter().map(|choice| Some(choice.as_str())).collect();
-    if choices.is_empty() {
-        choices = vec![Some("zero"), None];
-    }
-    // All are loaded first, so that a misspelt name does not wait for the searches before it.
-    let tasks =
-        choices.iter().map(|&choice| loaded.task(from, to, choice, Aim::Goal)).collect::<Result<Vec<_>, _>>()?;
-    let (mut trials, mut last_stop) = (Vec::new(), None);
-    for (choice, mut task) in choices.into_iter().zip(tasks) {
-        let Some(heuristic) = choice.or(task.conventions.heuristic_predicate.map(|(name, _)| name.name())) else {
-            continue;
-        };
-        task.budget = arguments.searching.limiting.budget();
-        task.machine.set_limits(problem::engine_limits(&task.budget, task.machine.limits().inferences));
-        let began = Instant::now();
-        let (report, tier) = problem::shortest_path(&mut task, arguments.strategy, &mut Progress::new())?;
-        let time = began.elapsed();
-        task.machine.flush().map_err(Fault::from)?;
-        let stop = if let Ending::Stopped(stop) = &report.ending { Some(stop) } else { None };
-        let is_interrupted = stop.is_some_and(|stop| stop.limit == Limit::Interrupt);
-        let failure =
-            stop.map(|stop| report::stopped(&task, stop, report.counts).note(format!("the heuristic was {heuristic}")));
-        last_stop = failure.or(last_stop);
-        trials.push(Trial { heuristic: heuristic.into(), report, tier, time });
-        if is_interrupted {
-            break;
+    let (question, mut warnings) = (loaded.question(from, to)?, Vec::new());
+    let comparison = Comparison::new(&loaded.rules, &question, &arguments.heuristic, arguments.strategy, &mut warnings);
+    print_warnings(&warnings);
+    let (mut comparison, mut trials, mut last_stop) = (comparison?, Vec::new(), None);
+    while let Some((trial, task)) = comparison.run_next(&mut Progress::new())? {
+        if let Ending::Stopped(stop) = &trial.report.ending {
+            let failure = report::stopped(&task, stop, trial.report.counts);
+            last_stop = Some(failure.note(format!("the heuristic was {}", trial.heuristic)));
         }
+        trials.push(trial);
     }
     Ok((trials, last_stop))
 }

@@ -9,16 +9,14 @@ use serde_json::{Value, json};
 
 use super::failure::warn;
 use super::files::{spare_rules, write_file};
-use super::loaded::{Loaded, machine};
+use super::loaded::Loaded;
 use super::options::Searching;
 use super::progress::Progress;
 use super::{Exit, Failure, Output, report};
-use crate::engine::Limits;
-use crate::problem::{self, Aim, Board, Fault, Spread, Task, TierReport};
+use crate::api::{self, Aim, Board, Cost, DistanceOptions, Distances, Fault, Rules, Spread, Task, TierReport};
 use crate::render::json::{self, Object};
 use crate::render::words::{counted, number};
 use crate::render::{board, histogram, svg};
-use crate::search::Cost;
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Number, Term};
 
@@ -53,10 +51,12 @@ type Squares = FxHashMap<(u64, u64), f64>;
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
     let (options, began) = (&arguments.searching, Instant::now());
     spare_rules(&arguments.svg, options.files(rules))?;
-    let task = Loaded::open(rules, options)
-        .and_then(|loaded| loaded.task(arguments.from.as_deref(), None, None, Aim::Everything));
-    let mut task = task.map_err(|failure| report::stopped_early(failure, options.json, output))?;
-    let (spread, tier, squares) = measure(&mut task, arguments, output)?;
+    let opened = Loaded::open(rules, options).and_then(|loaded| {
+        let task = loaded.task(arguments.from.as_deref(), None, None, Aim::Everything)?;
+        Ok((loaded.rules, task))
+    });
+    let (rules, mut task) = opened.map_err(|failure| report::stopped_early(failure, options.json, output))?;
+    let Distances { spread, tier, squares, .. } = measure(&rules, &mut task, arguments, output)?;
     let elapsed = began.elapsed();
 
     let saved = arguments.svg.as_ref().map_or(Ok(()), |file| save(&task, &spread, &squares, file));
@@ -75,48 +75,37 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
 
 /// Searches, prints the list if it is wanted, and fills the board if that is to be drawn.
 fn measure(
+    rules: &Rules,
     task: &mut Task,
     arguments: &Arguments,
     output: &mut Output,
-) -> Result<(Spread, TierReport, Squares), Fault> {
+) -> Result<Distances, Fault> {
     let (list, as_json) = (arguments.list, arguments.searching.json);
     let is_drawn =
         |board: &Board| arguments.svg.is_some() || (!list && !as_json && board::may_fit(board.rows, board.columns));
-    let (board, operators) = (task.board.filter(is_drawn), task.operators().clone());
-    // The search holds the task's own machine.
-    let mut locator = machine(task.machine.program());
-    locator.set_limits(Limits { deadline: None, interrupt: None, ..task.machine.limits().clone() });
-    let (mut squares, mut stray, mut separator) = (Squares::default(), None, r#"{"distances":["#);
-    let mut visit = |state: &Term, distance: Number| {
-        match board.map(|board| board.square(&mut locator, state)).transpose()? {
-            Some(Some(square)) => drop(squares.entry(square).or_insert(distance.to_float())),
-            Some(None) => drop(stray.get_or_insert_with(|| state.clone())),
-            None => {}
-        }
-        if list {
-            let state = write_term(state, &operators, WriteOptions::QUOTED);
-            if as_json {
-                let entry = json!({ "state": state, "distance": json::number(distance) });
-                write!(output, "{}{entry}", std::mem::replace(&mut separator, ","))?;
-            } else {
-                writeln!(output, "{state}\t{}", number(distance))?;
-            }
+    let options = DistanceOptions { on_board: task.board.as_ref().is_some_and(is_drawn) };
+    let (operators, mut separator) = (task.operators().clone(), r#"{"distances":["#);
+    let mut print_entry = |state: &Term, distance: Number| {
+        let state = write_term(state, &operators, WriteOptions::QUOTED);
+        if as_json {
+            let entry = json!({ "state": state, "distance": json::number(distance) });
+            write!(output, "{}{entry}", std::mem::replace(&mut separator, ","))?;
+        } else {
+            writeln!(output, "{state}\t{}", number(distance))?;
         }
         Ok(())
     };
-    let mut progress = Progress::new();
-    let measured = problem::distances(task, (list || board.is_some()).then_some(&mut visit), &mut progress);
+    let measured = api::distances(rules, task, &options, list.then_some(&mut print_entry), &mut Progress::new());
     if let (Err(fault), ",") = (&measured, separator) {
         // The list has opened an object, which a reader must still be able to parse.
         let outcome = if fault.limit().is_some() { "stopped" } else { "error" };
         let _ = writeln!(output, r#"],"outcome":"{outcome}"}}"#);
     }
-    let (spread, tier) = measured?;
-    task.machine.flush()?;
-    if let Some(stray) = stray {
-        warn(format!("some states are not on the board, such as {}", task.abridge(&stray)));
+    let measured = measured?;
+    if let Some(stray) = &measured.stray {
+        warn(format!("some states are not on the board, such as {}", task.abridge(stray)));
     }
-    Ok((spread, tier, squares))
+    Ok(measured)
 }
 
 fn print(task: &Task, spread: &Spread, squares: &Squares, output: &mut Output) -> Result<(), Failure> {

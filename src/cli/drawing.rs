@@ -6,7 +6,7 @@ use std::path::Path;
 use super::failure::warn;
 use super::files::write_file;
 use super::{Failure, Output};
-use crate::problem::{Board, Route, Task};
+use crate::api::{Board, Fault, Route, Task};
 use crate::render::words::number;
 use crate::render::{self, board, svg};
 use crate::term::Number;
@@ -14,10 +14,17 @@ use crate::term::Number;
 /// Prints the states, the length and the board.
 pub(super) fn print_route(task: &mut Task, route: &Route, output: &mut Output) -> Result<(), Failure> {
     let colour = output.colour();
-    write_route(task, route, output, colour)
+    Ok(write_route(task, route, output, colour)?)
 }
 
-pub(super) fn write_route(task: &mut Task, route: &Route, output: &mut dyn Write, colour: bool) -> Result<(), Failure> {
+/// The same, without colour.
+pub(super) fn route_text(task: &mut Task, route: &Route) -> Result<String, Fault> {
+    let mut text = Vec::new();
+    write_route(task, route, &mut text, false)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+fn write_route(task: &mut Task, route: &Route, output: &mut dyn Write, colour: bool) -> Result<(), Fault> {
     render::route::states(output, task, route)?;
     writeln!(output, "{}", render::route::length(route))?;
     if let Some(Board { rows, columns }) = task.board.filter(|board| board::may_fit(board.rows, board.columns))
@@ -65,7 +72,7 @@ pub(super) fn move_label(action: Option<String>, cost: Option<Number>) -> String
     }
 }
 
-fn squares(task: &mut Task, route: &Route) -> Result<Option<Vec<(u64, u64)>>, Failure> {
+fn squares(task: &mut Task, route: &Route) -> Result<Option<Vec<(u64, u64)>>, Fault> {
     let mut squares = Vec::with_capacity(route.states.len());
     for state in &route.states {
         let Some(square) = task.square(state)? else {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use clap::builder::styling::AnsiColor;
 
 use super::output;
-use crate::problem::cause;
+use crate::files::cause;
 use crate::{Error, ErrorKind};
 
 /// The exit codes, ordered so that the highest of several is the one to give.

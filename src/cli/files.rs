@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::problem::{Fault, cause, folder_of};
+use crate::api::{Fault, default_memory};
+use crate::files::{cause, folder_of};
 use crate::render::words;
-use crate::search::default_memory;
 
 /// The bytes of a file, or of stdin for `-`.
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
@@ -29,7 +29,7 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// Says why a file cannot be read and, where it is missing, which one may have been meant.
 pub(super) fn unreadable(path: &Path, error: &io::Error) -> Failure {
-    Fault::from(crate::problem::unreadable(path, error)).into()
+    Fault::from(crate::files::unreadable(path, error)).into()
 }
 
 /// Refuses to draw over a file of rules, which is the name that a shell completes `--svg maze` to.

@@ -1,13 +1,12 @@
 //! The options that the commands on rules share.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{forms, interrupt};
-use crate::problem::Tier;
-use crate::search::Budget;
+use super::{Failure, forms, interrupt};
+use crate::api::{Limits, Origin, Sources, Tier};
 
 #[derive(clap::Args)]
 pub(super) struct Ends {
@@ -31,6 +30,13 @@ pub(super) struct Loading {
     pub(super) with: Vec<PathBuf>,
 }
 
+impl Loading {
+    /// What every command on rules, and the prompt, loads.
+    pub(super) fn sources(&self, rules: Option<&Path>) -> Result<Sources, Failure> {
+        Ok(Sources { rules: rules.map(|path| Origin::File(path.to_owned())), with: self.with.clone() })
+    }
+}
+
 #[derive(clap::Args, Clone, Default)]
 #[group(skip)]
 pub(super) struct Limiting {
@@ -52,14 +58,13 @@ pub(super) struct Limiting {
 }
 
 impl Limiting {
-    /// The limits of a search that starts now.
-    pub(super) fn budget(&self) -> Budget {
-        Budget {
-            expanded: self.max_expanded,
-            memory: self.max_memory,
-            deadline: self.timeout.map(|timeout| Instant::now() + timeout),
-            interrupt: Some(interrupt::flag()),
-        }
+    /// From this call on, Ctrl-C stops the work in place of the process.
+    pub(super) fn limits(&self) -> Limits {
+        let mut limits = Limits::new().interrupt(interrupt::flag());
+        limits = self.max_expanded.into_iter().fold(limits, Limits::max_expanded);
+        limits = self.max_memory.into_iter().fold(limits, Limits::max_memory);
+        limits = self.max_inferences.into_iter().fold(limits, Limits::max_inferences);
+        self.timeout.into_iter().fold(limits, Limits::timeout)
     }
 }
 

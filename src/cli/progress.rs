@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::problem::Watcher;
+use crate::api::{Counts, Watcher};
 use crate::render::words::{bytes, counted, grouped, number};
-use crate::search::Counts;
 use crate::term::Number;
 
 const DELAY: Duration = Duration::from_secs(1);

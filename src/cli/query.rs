@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::failure::{Exit, Failure};
 use super::options::{self, Limiting};
-use super::prompt::{Console, Ending, Loading, Query, Session, StandardInput, input};
+use super::prompt::{Console, Ending, Loading, Session, StandardInput, input};
+use crate::api::Query;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,10 +44,11 @@ pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, F
 }
 
 fn load_and_ask(rules: Option<&Path>, arguments: &Arguments, console: &Console) -> Result<Exit, Failure> {
+    let sources = arguments.loading.sources(rules)?;
     let (mut lines, asker) = (StandardInput::default(), console.clone());
     let mut session =
         Session::new(console, input(move || asker.flush().and_then(|()| lines.next())), &arguments.limiting);
-    let ending = match session.load(rules, &arguments.loading.with)? {
+    let ending = match session.load(&sources)? {
         Loading::Ended(ending) => ending,
         Loading::Partial => return Ok(Exit::BadInput),
         Loading::Whole => match session.read(&arguments.goal)? {

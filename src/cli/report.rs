@@ -5,24 +5,40 @@ use std::time::Duration;
 use super::failure::say;
 use super::output::colour_on_stderr;
 use super::{Exit, Failure, Output};
-use crate::engine;
-use crate::problem::{Fault, Task, TierReport};
+use crate::api::{Counts, Ending, Fault, Limit, PathAnswer, SearchFailure, Stop, Task, TierReport};
+use crate::api::{default_memory, failed_write};
 use crate::render::json;
 use crate::render::words::{bytes, counted, grouped, number, time};
-use crate::search::{Counts, Limit, Stop, default_memory};
 use crate::syntax::{Diagnostic, Severity};
 use crate::term::{Atom, Number, Term};
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         let (limit, text) = (fault.limit(), fault.render(colour_on_stderr()));
-        match (&fault, limit) {
-            (Fault::Output(error), _) => Self::unwritable(error),
-            (Fault::Engine(raised), None) if let engine::Stop::Output(error) = &raised.stop => Self::unwritable(error),
+        match (failed_write(&fault), limit) {
+            (Some(error), _) => Self::unwritable(error),
             (_, None) => Self::rendered(Exit::BadInput, text),
             (_, Some(Limit::Interrupt)) => Self::interrupted(),
             (_, Some(limit)) => with_remedy(Self::rendered(Exit::Stopped, text), limit),
         }
+    }
+}
+
+impl From<SearchFailure> for Failure {
+    fn from(failure: SearchFailure) -> Self {
+        match failure {
+            SearchFailure::Fault(fault) => fault.into(),
+            SearchFailure::Stopped(task, stop, counts) => stopped(&task, &stop, counts),
+        }
+    }
+}
+
+/// How a command that looked for a path ends.
+pub(super) fn exit(task: &Task, answer: &PathAnswer) -> Result<Exit, Failure> {
+    match &answer.ending {
+        Ending::Found(_) => Ok(Exit::Done),
+        Ending::Unreachable => Ok(Exit::No),
+        Ending::Stopped(stop) => Err(stopped(task, stop, answer.counts)),
     }
 }
 

@@ -11,7 +11,7 @@ use super::loaded::Loaded;
 use super::options::Searching;
 use super::progress::Progress;
 use super::{Exit, Failure, Output, report};
-use crate::problem::{self, Aim, Fault, Task, TourEnding, TourReport};
+use crate::api::{self, Aim, Task, TourEnding, TourReport};
 use crate::render;
 use crate::render::words::counted;
 
@@ -61,8 +61,7 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
 fn search(rules: &Path, arguments: &Arguments) -> Result<(Task, TourReport), Failure> {
     let mut task =
         Loaded::open(rules, &arguments.searching)?.task(arguments.from.as_deref(), None, None, Aim::Everything)?;
-    let toured = problem::tour(&mut task, arguments.closed, arguments.count, &mut Progress::new())?;
-    task.machine.flush().map_err(Fault::from)?;
+    let toured = api::tour(&mut task, arguments.closed, arguments.count, &mut Progress::new())?;
     Ok((task, toured))
 }
 

@@ -7,7 +7,7 @@ use clap::Command;
 
 use super::Failure;
 use super::arguments::NEED_RULES;
-use crate::problem::bundled;
+use crate::api::bundled;
 
 /// Puts the words in the form that `grammar` expects, and explains mistakes that it would only reject.
 pub(super) fn prepare(words: impl Iterator<Item = OsString>, grammar: &Command) -> Result<Vec<OsString>, Failure> {

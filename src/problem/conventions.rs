@@ -95,7 +95,7 @@ impl Heuristic {
 }
 
 /// `name/3`, or else `name/2`.
-pub(super) fn estimator(program: &Program, name: Atom) -> Option<(Atom, usize)> {
+pub(crate) fn estimator(program: &Program, name: Atom) -> Option<(Atom, usize)> {
     [3, 2].into_iter().find(|&arity| program.defines(name, arity)).map(|arity| (name, arity))
 }
 

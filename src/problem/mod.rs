@@ -1,16 +1,13 @@
 //! A Prolog program as a search problem.
 
 mod board;
-mod bundled;
 pub(crate) mod conventions;
 mod cost;
 mod distances;
 mod engine_space;
 pub(crate) mod explore;
 mod fault;
-mod files;
 mod guided;
-mod loading;
 #[cfg(feature = "native")]
 mod native;
 mod path;
@@ -22,15 +19,12 @@ mod tour;
 mod watcher;
 
 pub(crate) use board::Board;
-pub(crate) use bundled::{BUNDLED, bundled, nearest_bundled};
 pub(crate) use conventions::Heuristic;
-pub(crate) use distances::{Spread, distances};
+pub(crate) use distances::{Spread, Visitor, distances};
 pub(crate) use engine_space::EngineSpace;
 pub(crate) use engine_space::number_hint;
 pub(crate) use fault::Fault;
-pub(crate) use files::{cause, folder_of, unreadable};
 pub(crate) use guided::guided_path;
-pub(crate) use loading::{choose_heuristic, load, without_errors};
 pub(crate) use path::{Searched, ShortestPaths, shortest_path, shortest_paths};
 pub(crate) use route::{Route, replay};
 pub use task::Tier;

@@ -1,26 +1,18 @@
 //! Heuristics side by side, as a table and as JSON.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::json::{self, Object};
 use super::words::{grouped, number, time};
+use crate::api::Trial;
 use crate::check::exceeds;
-use crate::problem::{Route, TierReport};
-use crate::search::{Cost, Ending, Report, Strategy};
-use crate::term::{Number, Term};
+use crate::problem::Route;
+use crate::search::{Cost, Ending, Strategy};
+use crate::term::Number;
 
 const HEADINGS: [&str; 6] = ["heuristic", "cost", "moves", "expanded", "branching", "time"];
-
-/// One heuristic's search.
-pub(crate) struct Trial {
-    pub(crate) heuristic: String,
-    pub(crate) report: Report<Route, Term, Number>,
-    pub(crate) tier: TierReport,
-    pub(crate) time: Duration,
-}
 
 impl Trial {
     fn route(&self) -> Option<&Route> {

@@ -8,6 +8,7 @@ pub(crate) mod heat;
 pub(crate) mod histogram;
 pub(crate) mod json;
 pub(crate) mod knight;
+pub(crate) mod path;
 pub(crate) mod picture;
 pub(crate) mod route;
 pub(crate) mod svg;

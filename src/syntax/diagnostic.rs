@@ -5,6 +5,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::Place;
+use crate::term::Atom;
 
 /// How many bytes of a line are shown on each side of a place. A generated file may be one line of megabytes.
 const CONTEXT: usize = 200;
@@ -15,9 +16,18 @@ pub(crate) enum Severity {
     Warning,
 }
 
+/// What a diagnostic is about, where some caller treats it apart from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topic {
+    SingletonVariables,
+    /// A file replaced the clauses of the predicate with this name.
+    Redefinition(Atom),
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Diagnostic {
     pub(crate) severity: Severity,
+    pub(crate) topic: Option<Topic>,
     pub(crate) message: String,
     pub(crate) place: Option<Place>,
     /// The likely repair.
@@ -26,7 +36,7 @@ pub(crate) struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, hint: None }
+        Self { severity: Severity::Error, topic: None, message: message.into(), place: None, hint: None }
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {
@@ -39,6 +49,10 @@ impl Diagnostic {
 
     pub(crate) fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
+    }
+
+    pub(crate) fn about(self, topic: Topic) -> Self {
+        Self { topic: Some(topic), ..self }
     }
 
     pub(crate) fn with_hint(self, hint: impl Into<String>) -> Self {

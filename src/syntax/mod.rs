@@ -21,7 +21,7 @@ mod writer;
 
 pub(crate) use clause::{Clause, goals};
 pub(crate) use decode::{decode, decode_characters};
-pub(crate) use diagnostic::{Diagnostic, Severity};
+pub(crate) use diagnostic::{Diagnostic, Severity, Topic};
 pub(crate) use layout::write_clause;
 pub(crate) use operators::{DoubleQuotes, Operator, OperatorKind, Operators};
 pub(crate) use reader::{Reader, clause_end, is_blank, parse_number, query_end, read_term, read_term_from};

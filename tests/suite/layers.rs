@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::ROOT;
 
-const LAYERS: [(&str, &[&str]); 13] = [
+const LAYERS: &[(&str, &[&str])] = &[
     ("term", &[]),
     ("syntax", &["term"]),
     ("engine", &["term", "syntax"]),
@@ -16,9 +16,12 @@ const LAYERS: [(&str, &[&str]); 13] = [
     ("problem", &["term", "syntax", "engine", "model", "unfold", "jit", "search"]),
     ("check", &["term", "syntax", "engine", "search", "problem"]),
     ("api", &["term", "syntax", "engine", "search", "problem", "check"]),
-    ("render", &["term", "syntax", "search", "problem", "check", "knight"]),
-    ("cli", &["term", "syntax", "engine", "search", "problem", "check", "api", "knight", "render"]),
+    ("render", &["term", "syntax", "search", "problem", "check", "api", "knight"]),
+    ("cli", &["term", "syntax", "api", "knight", "render"]),
 ];
+
+/// The prompt is a Prolog top level, so it also drives a machine itself.
+const EXCEPTIONS: &[(&str, &str)] = &[("src/cli/prompt", "engine")];
 
 /// The files of a folder, less its tests, which may reach for an independent check anywhere.
 fn sources(folder: &Path) -> Vec<PathBuf> {
@@ -29,12 +32,13 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn each_layer_uses_only_those_below_it() {
-    for (layer, allowed) in LAYERS {
+    for &(layer, allowed) in LAYERS {
         for path in sources(&Path::new(ROOT).join("src").join(layer)) {
             let text = std::fs::read_to_string(&path).unwrap();
             let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
             for (other, _) in LAYERS.iter().filter(|(other, _)| *other != layer && !allowed.contains(other)) {
-                assert!(!product.contains(&format!("crate::{other}")), "{} uses {other}", path.display());
+                let is_excepted = |&(folder, used): &(&str, &str)| used == *other && path.starts_with(Path::new(ROOT).join(folder));
+                assert!(EXCEPTIONS.iter().any(is_excepted) || !product.contains(&format!("crate::{other}")), "{} uses {other}", path.display());
             }
         }
     }

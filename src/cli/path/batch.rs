@@ -1,40 +1,28 @@
 //! `path --batch`: many queries on one set of rules, spread over the cores and printed in order.
 
-use std::collections::BTreeMap;
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::answer::Answer;
 use super::{Arguments, batch_file};
+use crate::api::{self, Aim, Counts, Ending, Limits, PathAnswer, Question, Replies, Rules, Task, TierReport};
 use crate::cli::failure::{say, warn};
-use crate::cli::loaded::{Loaded, machine};
+use crate::cli::loaded::Loaded;
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, Output, interrupt, report};
-use crate::engine::Program;
-use crate::problem::conventions::Conventions;
-use crate::problem::{Heuristic, Request, Task, TierReport};
 use crate::render::words::{grouped, number};
 use crate::render::{self, json};
-use crate::search::{Counts, Ending, default_memory};
 
-/// How far the workers may run ahead of a slow reader.
-const BACKLOG: usize = 1024;
 const PATIENCE: Duration = Duration::from_millis(50);
 
 struct Batch<'a> {
     loaded: &'a Loaded<'a>,
     arguments: &'a Arguments,
-    program: Program,
-    heuristic: Heuristic,
-    /// Each thread's share.
-    memory: usize,
+    /// With the heuristic chosen.
+    rules: Rules,
 }
 
 /// A line's result, ready to print.
@@ -54,43 +42,21 @@ pub(super) fn run(
 ) -> Result<Exit, Failure> {
     let began = Instant::now();
     let lines = batch_file::lines(text);
-    let (program, heuristic) = loaded.with_heuristic(arguments.heuristic.as_deref())?;
+    let rules = loaded.with_heuristic(arguments.heuristic.as_deref())?;
     // Rules without moves are one error, and not one for each line.
-    Conventions::of_moves(&program, arguments.searching.moves.as_deref(), None)?;
+    rules.require_moves(arguments.searching.moves.as_deref())?;
     if lines.is_empty() {
         warn(format!("{} holds no queries", file.display()));
     } else if !arguments.strategy.is_shortest() {
         say("note: with this strategy, the paths may not be shortest");
     }
-    let threads = arguments.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let threads = threads.min(lines.len()).max(1);
-    let memory = arguments.searching.limiting.max_memory.unwrap_or_else(default_memory) / threads;
-    let batch = Batch { loaded, arguments, program, heuristic, memory };
-
-    let (next, stop) = (AtomicUsize::new(0), interrupt::flag());
-    let (sender, replies) = mpsc::sync_channel(BACKLOG);
-    let work = |sender: mpsc::SyncSender<(usize, Reply)>| {
-        while !stop.load(Ordering::Relaxed) {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if lines.get(index).is_none_or(|&(line, text)| sender.send((index, batch.reply(line, text))).is_err()) {
-                break;
-            }
-        }
-    };
-    let (exit, counts, tier) = thread::scope(|scope| {
-        for started in 0..threads {
-            let (sender, work) = (sender.clone(), &work);
-            match thread::Builder::new().spawn_scoped(scope, move || work(sender)) {
-                Err(error) if started == 0 => {
-                    return Err(Failure::bad_input(format!("cannot start a thread: {error}")));
-                }
-                Err(_) => break,
-                Ok(_) => {}
-            }
-        }
-        drop(sender);
-        print_in_order(replies, file, lines.len(), output).inspect_err(|_| stop.store(true, Ordering::Relaxed))
-    })?;
+    let batch = Batch { loaded, arguments, rules };
+    let reply = |&(line, text): &(usize, &str), limits: &Limits| batch.reply(line, text, limits);
+    // A reader that has gone must not wait for the searches that are running.
+    let abandon = |_: &Failure| interrupt::flag().store(true, Ordering::Relaxed);
+    let print = |replies| print_in_order(replies, file, lines.len(), output).inspect_err(abandon);
+    let limits = arguments.searching.limiting.limits();
+    let (exit, counts, tier) = api::batch(&lines, arguments.threads, &limits, reply, print)??;
     if arguments.searching.stats {
         output.flush()?;
         report::stats(counts, &tier, loaded.loading_time + began.elapsed());
@@ -100,24 +66,19 @@ pub(super) fn run(
 
 /// Gives the highest exit code, and the work of all the lines together.
 fn print_in_order(
-    replies: Receiver<(usize, Reply)>,
+    mut replies: Replies<Reply>,
     file: &Path,
     total: usize,
     output: &mut Output,
 ) -> Result<(Exit, Counts, TierReport), Failure> {
     let (mut highest, mut counts, mut tiers) = (Exit::Done, Counts::default(), TierReport::default());
-    let (mut progress, mut waiting, mut printed) = (Progress::beside_output(), BTreeMap::new(), 0);
+    let (mut progress, mut printed) = (Progress::beside_output(), 0);
     let mut flushed = Instant::now();
-    while printed < total {
-        match replies.recv_timeout(PATIENCE) {
-            Ok((index, reply)) => drop(waiting.insert(index, reply)),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
-        while let Some(reply) = waiting.remove(&printed) {
+    'batch: while let Some(ready) = replies.wait(PATIENCE) {
+        for reply in ready {
             let exit = reply.exit.as_ref().map_or_else(|failure| failure.exit, |exit| *exit);
             if exit == Exit::Interrupted {
-                break;
+                break 'batch;
             }
             writeln!(output, "{}", reply.text)?;
             if let Err(failure) = reply.exit {
@@ -138,7 +99,7 @@ fn print_in_order(
             output.flush()?;
             flushed = Instant::now();
             progress
-                .show(|_| format!("{} of {} lines", grouped((printed + waiting.len()) as u64), grouped(total as u64)));
+                .show(|_| format!("{} of {} lines", grouped(replies.answered() as u64), grouped(total as u64)));
         }
     }
     if printed < total {
@@ -148,14 +109,14 @@ fn print_in_order(
 }
 
 impl Batch<'_> {
-    fn reply(&self, line: usize, text: &str) -> Reply {
-        let ends = batch_file::fields(text, self.program.operators());
+    fn reply(&self, line: usize, text: &str, limits: &Limits) -> Reply {
+        let ends = batch_file::fields(text, self.rules.operators());
         let (from, to) = *ends.as_ref().unwrap_or(&(text.split('\t').next().unwrap_or(text), None));
-        let answered = ends.and_then(|_| self.answer(from, to));
+        let answered = ends.and_then(|_| self.answer(from, to, limits));
         let text = if self.arguments.searching.json {
             let mut fields = json::object([("line", line.into()), ("from", from.into()), ("to", to.into())]);
             fields.extend(match &answered {
-                Ok((task, answer)) => answer.json(task, self.arguments),
+                Ok((task, answer)) => render::path::json(task, answer),
                 Err(failure) => {
                     json::object([("outcome", outcome(failure).into()), ("message", failure.summary().into())])
                 }
@@ -166,24 +127,23 @@ impl Batch<'_> {
         };
         match answered {
             Ok((task, answer)) => {
-                Reply { line, text, exit: answer.exit(&task), effort: Some((answer.counts, answer.tier)) }
+                Reply { line, text, exit: report::exit(&task, &answer), effort: Some((answer.counts, answer.tier)) }
             }
             Err(failure) => Reply { line, text, exit: Err(failure), effort: None },
         }
     }
 
     /// Each line has a fresh machine, so that its result does not depend on the others.
-    fn answer(&self, from: &str, to: Option<&str>) -> Result<(Task, Answer), Failure> {
-        let mut request = Request { heuristic: self.heuristic, ..self.loaded.request(Some(from), to)? };
-        request.budget.memory = Some(self.memory);
-        let mut task = Task::new(machine(&self.program), &request)?;
-        let answer = Answer::find(&mut task, self.arguments, &mut ())?;
+    fn answer(&self, from: &str, to: Option<&str>, limits: &Limits) -> Result<(Task, PathAnswer), Failure> {
+        let question = Question { limits: limits.clone(), ..self.loaded.question(Some(from), to)? };
+        let mut task = self.rules.task(&question, Aim::Goal)?;
+        let answer = api::path(&mut task, self.arguments.options(), &mut ())?;
         Ok((task, answer))
     }
 }
 
 /// The cost and the path, and then the count if it was asked for; or else a word, and a message.
-fn plain(answered: &Result<(Task, Answer), Failure>) -> String {
+fn plain(answered: &Result<(Task, PathAnswer), Failure>) -> String {
     let (task, answer) = match answered {
         Ok(answered) => answered,
         Err(failure) => return format!("{}\t{}", outcome(failure), failure.summary()),

@@ -7,10 +7,9 @@ use indexmap::IndexMap;
 use crate::cli::Failure;
 use crate::cli::drawing::{move_label, route_title};
 use crate::cli::files::write_file;
-use crate::problem::{Fault, Interest, Move, Route, Task, Watcher};
+use crate::api::{Cost, Counts, Fault, Interest, Move, Route, Task, Watcher};
 use crate::render::dot::{self, Edge, FEW_STATES, Node, Role};
 use crate::render::words::{counted, grouped};
-use crate::search::{Cost, Counts};
 use crate::term::{Number, Term};
 
 /// A state that shares its parts can double in size at each move, and recording it means walking all of it.

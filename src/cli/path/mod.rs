@@ -1,10 +1,9 @@
 //! `kdsearch RULES path`.
 
-mod answer;
 mod batch;
 mod batch_file;
 #[cfg(test)]
-mod course;
+mod tests;
 mod graph;
 mod watch;
 
@@ -19,11 +18,9 @@ use super::files::spare_rules;
 use super::loaded::Loaded;
 use super::options::{Ends, Searching, named};
 use super::{Exit, Failure, Output, forms, report};
-use crate::problem::{Aim, Fault, Route, Task};
+use crate::api::{self, Aim, Ending, PathAnswer, PathOptions, Route, Strategy, Task, Wanted};
 use crate::render::words::counted;
 use crate::render::{self, json};
-use crate::search::{Ending, Strategy};
-use answer::Answer;
 use graph::Graph;
 use watch::Watch;
 
@@ -94,6 +91,17 @@ pub(super) struct Arguments {
     dot_states: u64,
 }
 
+impl Arguments {
+    fn options(&self) -> PathOptions {
+        let wanted = match (self.count, self.all) {
+            (true, _) => Wanted::Count,
+            (_, true) => Wanted::All,
+            _ => Wanted::One,
+        };
+        PathOptions { strategy: self.strategy, wanted }
+    }
+}
+
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
     if (arguments.count || arguments.all) && arguments.strategy != Strategy::BestFirst {
         return Err(Failure::bad_input("--count and --all need best-first search").hint("leave out --strategy"));
@@ -123,20 +131,19 @@ fn search(
     loaded: &Loaded,
     arguments: &Arguments,
     output: &mut Output,
-) -> Result<(Task, Answer, Option<Graph>), Failure> {
+) -> Result<(Task, PathAnswer, Option<Graph>), Failure> {
     let (from, to) = arguments.ends.texts();
     let mut task = loaded.task(from, to, arguments.heuristic.as_deref(), Aim::Goal)?;
     let mut graph = arguments.dot.is_some().then(|| Graph::new(&task.start, arguments.dot_states as usize));
     let mut watch = Watch::new(&task, arguments.trace.then_some(output as _), graph.as_mut());
-    let answer = Answer::find(&mut task, arguments, &mut watch)?;
+    let answer = api::path(&mut task, arguments.options(), &mut watch)?;
     drop(watch);
-    task.machine.flush().map_err(Fault::from)?;
     Ok((task, answer, graph))
 }
 
 fn show(
     task: &mut Task,
-    answer: &Answer,
+    answer: &PathAnswer,
     graph: Option<Graph>,
     arguments: &Arguments,
     output: &mut Output,
@@ -147,14 +154,14 @@ fn show(
     let saved = save_pictures(task, answer, graph, arguments);
     match (&answer.ending, &answer.paths) {
         (_, Some(_)) if arguments.all => print_all(task, answer, arguments.searching.json, output)?,
-        _ if arguments.searching.json => output.json(&answer.json(task, arguments).into())?,
+        _ if arguments.searching.json => output.json(&render::path::json(task, answer).into())?,
         (Ending::Found(route), _) if arguments.trace => print_traced(task, route, output)?,
         (Ending::Found(route), _) => print_route(task, route, output)?,
         (Ending::Unreachable, _) if arguments.trace => writeln!(output, "Graph searched, no solution found.")?,
-        (Ending::Unreachable, _) => print_unreachable(task, answer, arguments.strategy, output)?,
+        (Ending::Unreachable, _) => writeln!(output, "{}", render::path::no_path(task, answer))?,
         (Ending::Stopped(_), _) => {}
     }
-    if let Some(remark) = answer.remark(task, arguments) {
+    if let Some(remark) = render::path::remark(task, answer, arguments.searching.json) {
         if arguments.searching.json || arguments.trace || arguments.all {
             output.flush()?;
             say(format!("note: {remark}"));
@@ -163,10 +170,10 @@ fn show(
         }
     }
     saved?;
-    answer.exit(task)
+    report::exit(task, answer)
 }
 
-fn save_pictures(task: &mut Task, answer: &Answer, graph: Option<Graph>, arguments: &Arguments) -> Result<(), Failure> {
+fn save_pictures(task: &mut Task, answer: &PathAnswer, graph: Option<Graph>, arguments: &Arguments) -> Result<(), Failure> {
     let route = answer.route();
     if let Some((graph, file)) = graph.zip(arguments.dot.as_ref()) {
         graph.save(task, route, answer.counts, file)?;
@@ -184,22 +191,7 @@ fn print_traced(task: &Task, route: &Route, output: &mut dyn Write) -> Result<()
     Ok(route.states.iter().try_for_each(|state| writeln!(output, "{}", task.write(state)))?)
 }
 
-fn print_unreachable(task: &Task, answer: &Answer, strategy: Strategy, output: &mut Output) -> Result<(), Failure> {
-    let start = task.abridge(&task.start);
-    Ok(match answer.counts.states {
-        1 if task.conventions.unsafe_test.is_some() => {
-            writeln!(output, "No path: no safe move leads away from {start}.")
-        }
-        1 => writeln!(output, "No path: no move leads away from {start}."),
-        // It counts only the states that it remembers.
-        _ if strategy == Strategy::Ida => writeln!(output, "No path: {start} cannot reach the goal."),
-        states => {
-            writeln!(output, "No path: the goal is not among the {} that {start} can reach.", counted(states, "state"))
-        }
-    }?)
-}
-
-fn print_all(task: &mut Task, answer: &Answer, as_json: bool, output: &mut Output) -> Result<(), Failure> {
+fn print_all(task: &mut Task, answer: &PathAnswer, as_json: bool, output: &mut Output) -> Result<(), Failure> {
     let Some(paths) = &answer.paths else { return Ok(()) };
     let (budget, mut printed) = (task.budget.clone(), 0);
     paths.each(task, &answer.tier, |task, route| {
@@ -213,7 +205,7 @@ fn print_all(task: &mut Task, answer: &Answer, as_json: bool, output: &mut Outpu
         printed += 1;
         if as_json {
             let mut fields = json::outcome("found");
-            fields.extend(json::route(task, &route).into_iter().chain(answer.effort()));
+            fields.extend(json::route(task, &route).into_iter().chain(render::path::work(answer)));
             Ok(output.json(&fields.into())?)
         } else {
             Ok(writeln!(output, "{}", render::route::line(task, &route))?)

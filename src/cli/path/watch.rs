@@ -5,9 +5,8 @@ use std::io::Write;
 use super::graph::Graph;
 
 use crate::cli::progress::Progress;
-use crate::problem::{Fault, Interest, Move, Task, Watcher};
+use crate::api::{Counts, Fault, Interest, Move, Task, Watcher};
 use crate::render::words::number;
-use crate::search::Counts;
 use crate::syntax::{Operators, WriteOptions, write_term};
 use crate::term::{Number, Term};
 
@@ -51,5 +50,9 @@ impl Watcher for Watch<'_> {
             let _ = output.flush();
         }
         self.progress.tick(counts, lower_bound);
+    }
+
+    fn finish(&mut self) {
+        self.progress.finish();
     }
 }

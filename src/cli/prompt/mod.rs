@@ -3,7 +3,6 @@
 mod answer;
 mod console;
 mod keyboard;
-mod predicates;
 mod session;
 mod terminal;
 
@@ -17,7 +16,7 @@ pub(super) use answer::Answer;
 pub(super) use console::{Console, input};
 pub(super) use keyboard::StandardInput;
 use keyboard::{Keyboard, Pipe, Typed};
-pub(super) use session::{Ending, Loading, Query, Session};
+pub(super) use session::{Ending, Loading, Session};
 use terminal::Terminal;
 
 use super::failure::{Exit, Failure};
@@ -47,6 +46,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, Failure> {
     let with = &arguments.loading.with;
+    let sources = arguments.loading.sources(rules)?;
     let console =
         Console::new(arguments.transcript.as_deref().map(|path| start_transcript(path, rules, with)).transpose()?);
     let at_terminal = io::stdin().is_terminal();
@@ -59,7 +59,7 @@ pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, F
     }
     let session = Session::new(&console, keyboard.as_input(&console), &arguments.limiting);
     let mut prompt = Prompt { session, console, keyboard, at_terminal };
-    let exit = match prompt.session.load(rules, with)? {
+    let exit = match prompt.session.load(&sources)? {
         Loading::Ended(Ending::Halted(code)) => Exit::Halted(code),
         _ => prompt.converse()?,
     };
@@ -126,11 +126,11 @@ struct Prompt {
 
 impl Prompt {
     fn converse(&mut self) -> Result<Exit, Failure> {
-        self.keyboard.get().learn("", self.session.machine.program());
+        self.keyboard.get().learn("", self.session.machine().program());
         let mut typed = String::new();
         while let Some(query) = self.next_query(&mut typed)? {
             let ending = self.answer(&query)?;
-            self.keyboard.get().learn(&query, self.session.machine.program());
+            self.keyboard.get().learn(&query, self.session.machine().program());
             match ending {
                 Ending::Halted(code) => return Ok(Exit::Halted(code)),
                 Ending::Stopped(Exit::Interrupted) if !self.at_terminal => return Ok(Exit::Interrupted),

@@ -1,31 +1,36 @@
-//! A machine that is asked one query after another.
+//! A session whose output, messages and errors go to a console.
 
 use std::io::{self, BufRead};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::answer::{Answer, bindings};
 use super::console::{Console, Errors};
-use super::predicates::{self, Searches};
+use crate::api::{self, Fault, Limits, Query, Rules, Sources};
 use crate::cli::failure::{Exit, Failure};
-use crate::cli::interrupt;
 use crate::cli::options::Limiting;
-use crate::engine::{Answers, Limits, Machine, Stop};
-use crate::problem::{self, Fault};
-use crate::syntax::{Clause, Operators, Severity, Source, read_term_from};
-use crate::term::Atom;
+use crate::cli::{drawing, interrupt, loaded};
+use crate::engine::{Answers, Machine, Stop};
+use crate::syntax::{Operators, Severity};
+
+const HELP: &str = "\
+Type a query and end it with a full stop. After an answer, ; asks for the next and Enter stops.
+
+  path(From, To).              print a shortest path by move/2 or move/4
+  path(From, To, Path).        get it as a list
+  path(From, To, Path, Cost).  and its cost
+  [file].                      load file.pl, or bundled rules such as [knight8x8]
+  make.                        load again the files that have changed
+  listing(name).               show the clauses of a predicate
+  halt.                        leave; so does Ctrl-D
+
+Tab completes a name, the arrow keys recall earlier queries, and Ctrl-C stops a query.
+";
 
 pub(in crate::cli) struct Session {
-    pub(in crate::cli) machine: Machine,
+    queries: api::Session,
     console: Console,
-    limiting: Limiting,
-    searches: Arc<Searches>,
-}
-
-pub(in crate::cli) struct Query {
-    pub(in crate::cli) clause: Clause,
-    source: Arc<Source>,
+    limits: Limits,
 }
 
 /// How a query ended.
@@ -42,27 +47,31 @@ pub(in crate::cli) enum Ending {
 
 impl Session {
     pub(in crate::cli) fn new(console: &Console, input: Box<dyn BufRead + Send>, limiting: &Limiting) -> Self {
-        let mut machine = Machine::new(&Default::default());
+        let limits = limiting.limits();
+        let mut queries = api::Session::new(&Rules::empty(loaded::standard_error()), &limits, drawing::route_text);
+        let machine = &mut queries.machine;
         machine.set_output(Box::new(console.clone()));
         machine.set_error_output(Box::new(Errors(console.clone())));
         machine.set_input(input);
         let warnings = console.clone();
         // A failure to write is met again by the next answer.
         machine.set_warnings(Box::new(move |found| drop(warnings.show(&found))));
-        let searches = predicates::define(&mut machine, limiting);
-        Self { machine, console: console.clone(), limiting: limiting.clone(), searches }
+        machine.define_foreign("help", 0, Arc::new(|machine, _| machine.write_text(HELP).map(|()| Some(Vec::new()))));
+        Self { queries, console: console.clone(), limits }
+    }
+
+    pub(in crate::cli) fn machine(&mut self) -> &mut Machine {
+        &mut self.queries.machine
     }
 
     pub(in crate::cli) fn operators(&self) -> &Operators {
-        self.machine.program().operators()
+        self.queries.machine.program().operators()
     }
 
     /// Loads what can be read, and shows the messages.
-    pub(in crate::cli) fn load(&mut self, rules: Option<&Path>, with: &[PathBuf]) -> Result<Loading, Failure> {
-        self.renew_limits();
-        let loaded = problem::load(&mut self.machine, rules, with);
-        self.machine.flush().map_err(Fault::from)?;
-        match loaded {
+    pub(in crate::cli) fn load(&mut self, sources: &Sources) -> Result<Loading, Failure> {
+        interrupt::flag().store(false, Ordering::Relaxed);
+        match self.queries.load(sources) {
             Ok(diagnostics) => {
                 diagnostics.iter().try_for_each(|found| self.console.show(found))?;
                 Ok(if diagnostics.iter().any(|found| found.severity == Severity::Error) {
@@ -78,15 +87,8 @@ impl Session {
 
     /// `None` after a syntax error, which is shown.
     pub(in crate::cli) fn read(&self, text: &str) -> io::Result<Option<Query>> {
-        let source = Source::new("query", text);
-        match read_term_from(source.clone(), self.operators()) {
-            Ok(mut clause) => {
-                // A query that was copied together with its prompt.
-                if let Some((Atom::QUERY | Atom::NECK, [goal])) = clause.term.as_callable() {
-                    clause.term = goal.clone();
-                }
-                Ok(Some(Query { clause, source }))
-            }
+        match self.queries.read(text) {
+            Ok(query) => Ok(Some(query)),
             Err(error) => self.console.show(&error).map(|()| None),
         }
     }
@@ -97,7 +99,7 @@ impl Session {
         query: &Query,
         mut wants_more: impl FnMut(Answer) -> io::Result<bool>,
     ) -> io::Result<Ending> {
-        let (console, limiting) = (self.console.clone(), self.limiting.clone());
+        let (console, limits) = (self.console.clone(), self.limits.clone());
         self.solve(query, |answers| {
             let values = answers.terms()?;
             let machine = answers.machine();
@@ -106,7 +108,7 @@ impl Session {
             let answer = Answer { text, values, may_have_more: answers.may_have_more() };
             let more = wants_more(answer).map_err(Stop::Output)?;
             // The time that the user takes to decide is not the query's.
-            answers.machine().set_limits(limits_from_now(&limiting));
+            answers.machine().set_limits(limits.for_query());
             Ok(more)
         })
     }
@@ -115,39 +117,26 @@ impl Session {
     pub(in crate::cli) fn solve(
         &mut self,
         query: &Query,
-        mut wants_more: impl FnMut(&mut Answers<'_>) -> Result<bool, Stop>,
+        wants_more: impl FnMut(&mut Answers<'_>) -> Result<bool, Stop>,
     ) -> io::Result<Ending> {
-        self.renew_limits();
-        let mut answers = self.machine.solve_written(query.clause.clone(), Some(&query.source));
-        let ending = loop {
-            match answers.next().and_then(|found| found.then(|| wants_more(&mut answers)).transpose()) {
-                Ok(Some(true)) => {}
-                Ok(Some(false)) => break Ok(Ending::Answered),
-                Ok(None) => break Ok(Ending::Exhausted),
-                Err(stop) => break Err(stop),
-            }
-        };
-        drop(answers);
-        let flushed = self.machine.flush();
-        ending.and_then(|ending| flushed.map(|()| ending)).or_else(|stop| self.report(stop))
+        interrupt::flag().store(false, Ordering::Relaxed);
+        match self.queries.solve(query, wants_more) {
+            Ok(is_exhausted) => Ok(if is_exhausted { Ending::Exhausted } else { Ending::Answered }),
+            Err(stop) => self.report(stop),
+        }
     }
 
     /// Ends the line that the program left open, and says `false.` where the answers ran out.
     pub(in crate::cli) fn conclude(&mut self, ending: Ending) -> io::Result<()> {
-        end_line(&mut self.machine, &self.console)?;
+        end_line(&mut self.queries.machine, &self.console)?;
         if ending == Ending::Exhausted { self.console.print("false.\n") } else { Ok(()) }
-    }
-
-    fn renew_limits(&mut self) {
-        interrupt::flag().store(false, Ordering::Relaxed);
-        self.machine.set_limits(limits_from_now(&self.limiting));
     }
 
     fn report(&self, stop: Stop) -> io::Result<Ending> {
         let failure = match stop {
             Stop::Output(error) => return Err(error),
             Stop::Halt(code) => return Ok(Ending::Halted(code)),
-            Stop::Interrupted => self.searches.take_failure().unwrap_or_else(Failure::interrupted),
+            Stop::Interrupted => self.queries.take_failure().map_or_else(Failure::interrupted, Failure::from),
             other => Fault::from(other).into(),
         };
         self.console.complain(failure.text())?;
@@ -162,10 +151,6 @@ pub(in crate::cli) enum Loading {
     /// Some clauses had errors.
     Partial,
     Ended(Ending),
-}
-
-fn limits_from_now(limiting: &Limiting) -> Limits {
-    problem::engine_limits(&limiting.budget(), limiting.max_inferences)
 }
 
 fn end_line(machine: &mut Machine, console: &Console) -> io::Result<()> {

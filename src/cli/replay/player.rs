@@ -14,8 +14,9 @@ use super::response::{Dialect, Outcome, Response, Step, correction};
 use super::transcript::{Exchange, Run, ShownFile, Transcript};
 use crate::cli::failure::{Exit, Failure, warn};
 use crate::cli::options::Limiting;
-use crate::cli::prompt::{Answer, Console, Ending, Loading, PROMPT, Query, Session, continued};
-use crate::problem::{bundled, folder_of};
+use crate::cli::prompt::{Answer, Console, Ending, Loading, PROMPT, Session, continued};
+use crate::api::{Query, bundled};
+use crate::files::folder_of;
 use crate::syntax::read_term;
 use crate::term::{Atom, Term};
 
@@ -132,10 +133,11 @@ impl<'a> Player<'a> {
         }
         let mut folders = self.folders();
         folders.splice(1..1, files.first().map(|file| folder_of(file).to_owned()));
-        files.extend(self.arguments.loading.with.iter().cloned());
-        session.machine.set_folders(folders.clone());
-        let loading = session.load(self.rules, &files)?;
-        session.machine.set_folders(folders);
+        let mut sources = self.arguments.loading.sources(self.rules)?;
+        sources.with.splice(0..0, files);
+        session.machine().set_folders(folders.clone());
+        let loading = session.load(&sources)?;
+        session.machine().set_folders(folders);
         session.conclude(Ending::Answered)?;
         match loading {
             Loading::Partial if self.rules.is_some() => Err(Failure::rendered(Exit::BadInput, String::new())),
@@ -160,7 +162,7 @@ impl<'a> Player<'a> {
         }
         self.console.print(&format!("{PROMPT}{}\n", continued(&text)))?;
         let name = query.as_ref().and_then(|query| query.term.as_callable()).map_or("", |(name, _)| name.name());
-        let is_own = session.machine.program().user_predicates().iter().any(|(own, _)| own.name() == name);
+        let is_own = session.machine().program().user_predicates().iter().any(|(own, _)| own.name() == name);
         let excuse = match () {
             () if recorded.aborted && recorded.steps.is_empty() => Some("it was cut short in the recording"),
             () if NOT_RUN.contains(&name) && !is_own => Some("it is a command to the recorded system"),

@@ -103,15 +103,12 @@ impl Program {
 
     /// The predicate that was most likely meant by an unknown one, as `step/2`.
     pub(crate) fn nearest(&self, name: Atom, arity: usize) -> Option<String> {
-        let wanted = name.name().to_lowercase();
-        let tolerance = wanted.chars().count().div_ceil(4).min(3);
-        let scored = self.known_names().into_iter().filter(|&other| other != (name, arity)).map(|(other, count)| {
-            let distance = strsim::osa_distance(&wanted, &other.name().to_lowercase());
-            ((distance, !self.defines(other, count), arity.abs_diff(count)), other, count)
+        let others = self.known_names().into_iter().filter(|&other| other != (name, arity));
+        let scored = others.filter_map(|(other, count)| {
+            let slips = crate::spelling::slips(name.name(), other.name())?;
+            Some(((slips, !self.defines(other, count), arity.abs_diff(count)), other, count))
         });
-        let plausible = scored.filter(|&((distance, is_provided, gap), ..)| {
-            distance == 0 || distance <= tolerance && distance < wanted.len() && (gap == 0 || !is_provided)
-        });
+        let plausible = scored.filter(|&((slips, is_provided, gap), ..)| slips == 0 || gap == 0 || !is_provided);
         plausible.min_by_key(|&(score, ..)| score).map(|(_, other, count)| self.indicator(other, count))
     }
 

@@ -30,9 +30,7 @@ pub(crate) fn bundled(name: &str) -> Option<&'static str> {
 
 /// The bundled name that `name` may be a slip for.
 pub(crate) fn nearest_bundled(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase();
-    let distances = BUNDLED.iter().map(|entry| (strsim::damerau_levenshtein(&name, entry.0), entry.0));
-    distances.min().filter(|&(distance, _)| distance * 4 <= name.len()).map(|(_, nearest)| nearest)
+    crate::spelling::nearest(name, BUNDLED.iter().map(|entry| entry.0))
 }
 
 #[cfg(test)]

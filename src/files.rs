@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
+use crate::spelling::slips;
 use crate::syntax::Diagnostic;
 
 /// Names the cause and, where the file is missing, the one that may have been meant.
@@ -17,11 +18,8 @@ fn likely_file(path: &Path) -> Option<String> {
     let (distance, name) = entries
         .map(|entry| entry.file_name().to_string_lossy().into_owned())
         .filter_map(|name| {
-            let lower = name.to_lowercase();
-            let extended = lower.strip_prefix(&wanted).is_some_and(|rest| rest.starts_with('.'));
-            let distance = strsim::damerau_levenshtein(&wanted, &lower);
-            let is_near = distance <= 2 && distance * 4 <= wanted.len();
-            (extended || is_near).then_some((if extended { 1 } else { distance }, name))
+            let is_extended = name.to_lowercase().strip_prefix(&wanted).is_some_and(|rest| rest.starts_with('.'));
+            Some((if is_extended { 1 } else { slips(&wanted, &name)? }, name))
         })
         .min()?;
     let other = path.with_file_name(name);

@@ -1,0 +1,59 @@
+//! What a search is asked, and the task that loaded rules make of it.
+
+use super::{Limits, Rules};
+use crate::problem::conventions::{Conventions, ROLES};
+use crate::problem::{Aim, Fault, Request, Task, Tier, read_state};
+use crate::syntax::{Diagnostic, Place, Source, read_term_from};
+use crate::term::Term;
+
+/// What every command on rules is asked. Whatever is left out comes from the rules.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Question {
+    pub(crate) from: Option<Term>,
+    pub(crate) to: Option<Term>,
+    /// A goal over `From`, `To`, and perhaps `Action` and `Cost`.
+    pub(crate) moves: Option<String>,
+    pub(crate) tier: Tier,
+    pub(crate) limits: Limits,
+}
+
+impl Rules {
+    /// A task on a fresh machine, whose time runs from now.
+    pub(crate) fn task(&self, question: &Question, aim: Aim) -> Result<Task, Fault> {
+        let request = Request {
+            from: question.from.clone(),
+            to: question.to.clone(),
+            aim,
+            moves: question.moves.clone(),
+            heuristic: self.heuristic,
+            budget: question.limits.budget(),
+            inferences: Some(question.limits.inferences()),
+            tier: question.tier,
+        };
+        Task::new(self.machine(), &request)
+    }
+
+    /// `question` with FROM and TO as a user typed them.
+    pub(crate) fn between(&self, from: Option<&str>, to: Option<&str>, question: Question) -> Result<Question, Fault> {
+        let operators = self.operators();
+        Ok(Question {
+            from: from.map(|text| read_state("FROM", text, false, operators)).transpose()?,
+            to: to.map(|text| read_state("TO", text, true, operators)).transpose()?,
+            ..question
+        })
+    }
+
+    /// Fails as every task would where there are no moves.
+    pub(crate) fn require_moves(&self, goal: Option<&str>) -> Result<(), Fault> {
+        Conventions::of_moves(&self.program, goal, None).map(drop)
+    }
+
+    /// A warning for `--move 'arc(From,To,Km)'`, which would silently count moves in place of kilometres.
+    pub(crate) fn ignored_variable(&self, goal: &str) -> Option<Diagnostic> {
+        let source = Source::new("--move", goal);
+        let singletons = read_term_from(source.clone(), self.operators()).ok()?.singletons;
+        let (name, span) = singletons.into_iter().find(|(name, _)| !ROLES.contains(&name.name()))?;
+        let warning = Diagnostic::warning(format!("`{}` is ignored", name.name())).at(Place::new(&source, span));
+        Some(warning.with_hint("the search reads From, To, Action and Cost; write `_` for anything else"))
+    }
+}
