@@ -27,5 +27,6 @@ fn require_start_on_board(task: &Task, numbering: Numbering) -> Result<(), Diagn
     }
     let Numbering { board: Board { rows, columns }, first } = numbering;
     let message = format!("{} is not a square of the {rows}x{columns} board", task.abridge(&task.start));
-    Err(Diagnostic::error(message).with_hint(format!("--board is for states that count up from --first, which is {first}")))
+    Err(Diagnostic::error(message)
+        .with_hint(format!("--board is for states that count up from --first, which is {first}")))
 }

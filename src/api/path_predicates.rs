@@ -31,7 +31,12 @@ pub(super) struct Searches {
 }
 
 /// A file's own definitions win over these.
-pub(super) fn define(machine: &mut Machine, rules: &Rules, limits: &Limits, print_route: RoutePrinter) -> Arc<Searches> {
+pub(super) fn define(
+    machine: &mut Machine,
+    rules: &Rules,
+    limits: &Limits,
+    print_route: RoutePrinter,
+) -> Arc<Searches> {
     let (rules, limits) = (rules.clone(), limits.clone());
     let searches = Arc::new(Searches { rules, limits, print_route, nested: 0.into(), failure: None.into() });
     for arity in [2, 3, 4] {

@@ -34,12 +34,7 @@ enum Guide<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(rules: &'a Rules) -> Self {
-        Self {
-            rules,
-            question: Question::default(),
-            strategy: Strategy::default(),
-            guide: Guide::Own,
-        }
+        Self { rules, question: Question::default(), strategy: Strategy::default(), guide: Guide::Own }
     }
 
     /// The state to start from, in place of `start/1`.

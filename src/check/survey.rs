@@ -5,13 +5,13 @@ use crate::engine::Ground;
 use crate::problem::conventions::NEXT;
 use crate::problem::explore::{Partial, explore};
 use crate::problem::{Fault, Task, Tier, TierReport, Watcher};
-use crate::search::{Budget, Explored, Graph, Stop};
+use crate::search::{Budget, Explored, StateGraph, Stop};
 use crate::term::{Atom, Number, Term};
 
 pub(super) struct Survey {
     /// Its states belong to the task's machine.
     pub(super) explored: Explored<Ground, Number>,
-    pub(super) reversed: Graph,
+    pub(super) reversed: StateGraph,
     pub(super) tier: TierReport,
     /// What would have ended a search. The graph then has only the moves that could be made.
     pub(super) fault: Option<Fault>,

@@ -74,12 +74,7 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
 }
 
 /// Searches, prints the list if it is wanted, and fills the board if that is to be drawn.
-fn measure(
-    rules: &Rules,
-    task: &mut Task,
-    arguments: &Arguments,
-    output: &mut Output,
-) -> Result<Distances, Fault> {
+fn measure(rules: &Rules, task: &mut Task, arguments: &Arguments, output: &mut Output) -> Result<Distances, Fault> {
     let (list, as_json) = (arguments.list, arguments.searching.json);
     let is_drawn =
         |board: &Board| arguments.svg.is_some() || (!list && !as_json && board::may_fit(board.rows, board.columns));

@@ -16,7 +16,7 @@ pub(crate) struct EngineSpace<'a> {
     task: &'a mut Task,
     moves: Prepared,
     unsafe_test: Option<Prepared>,
-    goal: Goal,
+    goal: GoalTest,
     heuristic: Option<Prepared>,
     spare_steps: Vec<Step<Ground, Option<Ground>, Number>>,
     /// Set while the job may still start again.
@@ -25,10 +25,10 @@ pub(crate) struct EngineSpace<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Goal {
+enum GoalTest {
     None,
     State(Ground),
-    Test(Prepared),
+    Call(Prepared),
 }
 
 /// What is wrong with a call of the moves.
@@ -50,9 +50,9 @@ impl<'a> EngineSpace<'a> {
         let (machine, conventions) = (&mut task.machine, &task.conventions);
         let goal =
             match (conventions.goal_state.as_ref().and_then(|state| machine.intern(state)), &conventions.goal_test) {
-                (Some(state), _) => Goal::State(state),
-                (None, Some(test)) => Goal::Test(machine.prepare(test, &[STATE], &[])),
-                (None, None) => Goal::None,
+                (Some(state), _) => GoalTest::State(state),
+                (None, Some(test)) => GoalTest::Call(machine.prepare(test, &[STATE], &[])),
+                (None, None) => GoalTest::None,
             };
         let outputs = [(NEXT, true), (ACTION, conventions.named), (COST, conventions.costed)];
         let outputs: Vec<u32> = outputs.into_iter().filter_map(|(output, is_used)| is_used.then_some(output)).collect();
@@ -266,9 +266,9 @@ impl Space for EngineSpace<'_> {
 
     fn is_goal(&mut self, state: &Ground) -> Result<bool, Fault> {
         match self.goal {
-            Goal::None => Ok(false),
-            Goal::State(goal) => Ok(goal == *state),
-            Goal::Test(test) => {
+            GoalTest::None => Ok(false),
+            GoalTest::State(goal) => Ok(goal == *state),
+            GoalTest::Call(test) => {
                 let holds = self.task.machine.call(test, &[*state]).next();
                 holds.map_err(|stop| self.raised(stop, self.task.conventions.goal_test.clone(), *state))
             }

@@ -5,12 +5,12 @@ use std::collections::BinaryHeap;
 
 use super::run::{Halting, Run};
 use super::store::Index;
-use super::{Budget, Cost, Counts, Graph, Observer, Space, Stop};
+use super::{Budget, Cost, Counts, Observer, Space, StateGraph, Stop};
 
 /// The states in breadth-first order from the start, which is number 0, and the moves between them.
 pub(crate) struct Explored<State, Cost> {
     pub(crate) states: Vec<State>,
-    pub(crate) graph: Graph,
+    pub(crate) graph: StateGraph,
     /// The number of states whose moves are known. After a stop, the rest have none in the graph.
     pub(crate) expanded: usize,
     /// The least cost of each edge, or of all edges alike.
@@ -42,7 +42,7 @@ pub(crate) fn explore<S: Space>(
     let costs = space.unit_move().map_or(Costs::Each(Vec::new()), |(_, cost)| Costs::All(cost));
     let mut run = Run::new(space, &start, budget, observer);
     run.is_blind = true;
-    let graph = Graph { firsts: vec![0], ends: Vec::new() };
+    let graph = StateGraph { firsts: vec![0], ends: Vec::new() };
     let mut explored = Explored { states: vec![start], graph, expanded: 0, costs, stop: None, counts: run.counts() };
     let result = spread(&mut run, &mut explored);
     explored.graph.firsts.resize(explored.states.len() + 1, explored.graph.ends.len());
@@ -112,7 +112,7 @@ impl<State, C: Cost> Explored<State, C> {
     }
 
     /// Each state's way to the nearest of `goals`, by Dijkstra's algorithm on `reversed`, this graph's reverse.
-    pub(crate) fn ways_to(&self, goals: &[u32], reversed: &Graph) -> Vec<Option<Way<C>>> {
+    pub(crate) fn ways_to(&self, goals: &[u32], reversed: &StateGraph) -> Vec<Option<Way<C>>> {
         let mut ways = vec![None; self.states.len()];
         goals.iter().for_each(|&goal| ways[goal as usize] = Some(Way { cost: C::ZERO, next: None }));
         let mut queue: BinaryHeap<_> = goals.iter().map(|&goal| Reverse((C::ZERO.rank(), goal))).collect();

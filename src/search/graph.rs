@@ -4,13 +4,13 @@ use std::ops::Range;
 
 /// Each state's successors are distinct and in rising order.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Graph {
+pub(crate) struct StateGraph {
     /// Where each state's edges begin in `ends`, and where the last one's end.
     pub(super) firsts: Vec<usize>,
     pub(super) ends: Vec<u32>,
 }
 
-impl Graph {
+impl StateGraph {
     /// The graph in which each state has the next of `successors`, given in any order.
     pub(crate) fn new<Ends: IntoIterator<Item = u32>>(successors: impl IntoIterator<Item = Ends>) -> Self {
         let (mut graph, mut row) = (Self { firsts: vec![0], ends: Vec::new() }, Vec::new());

@@ -30,7 +30,7 @@ pub use budget::Limit;
 pub use cost::Cost;
 pub(crate) use distances::distances;
 pub(crate) use explore::{Explored, Way, explore};
-pub(crate) use graph::Graph;
+pub(crate) use graph::StateGraph;
 pub(crate) use memory::default_memory;
 pub(crate) use observer::{Bound, Observer};
 pub(crate) use report::{Counts, Ending, Path, PathOf, Report, ReportOf, Stop};

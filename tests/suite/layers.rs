@@ -37,8 +37,13 @@ fn each_layer_uses_only_those_below_it() {
             let text = std::fs::read_to_string(&path).unwrap();
             let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
             for (other, _) in LAYERS.iter().filter(|(other, _)| *other != layer && !allowed.contains(other)) {
-                let is_excepted = |&(folder, used): &(&str, &str)| used == *other && path.starts_with(Path::new(ROOT).join(folder));
-                assert!(EXCEPTIONS.iter().any(is_excepted) || !product.contains(&format!("crate::{other}")), "{} uses {other}", path.display());
+                let is_excepted =
+                    |&(folder, used): &(&str, &str)| used == *other && path.starts_with(Path::new(ROOT).join(folder));
+                assert!(
+                    EXCEPTIONS.iter().any(is_excepted) || !product.contains(&format!("crate::{other}")),
+                    "{} uses {other}",
+                    path.display()
+                );
             }
         }
     }

@@ -81,8 +81,7 @@ impl Setting {
 }
 
 pub(super) fn run(arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
-    let max_memory =
-        arguments.max_memory.unwrap_or_else(|| Leaper::DEFAULT_MEMORY.min(crate::search::default_memory()));
+    let max_memory = arguments.max_memory.unwrap_or_else(|| Leaper::DEFAULT_MEMORY.min(crate::api::default_memory()));
     let leaper = arguments.leaper.unwrap_or(Leaper::KNIGHT).max_memory(max_memory);
     let setting = &Setting { leaper, json: arguments.json };
     match &arguments.command {

@@ -98,8 +98,7 @@ fn print_in_order(
         if flushed.elapsed() >= PATIENCE {
             output.flush()?;
             flushed = Instant::now();
-            progress
-                .show(|_| format!("{} of {} lines", grouped(replies.answered() as u64), grouped(total as u64)));
+            progress.show(|_| format!("{} of {} lines", grouped(replies.answered() as u64), grouped(total as u64)));
         }
     }
     if printed < total {

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
+use crate::api::{Cost, Counts, Fault, Interest, Move, Route, Task, Watcher};
 use crate::cli::Failure;
 use crate::cli::drawing::{move_label, route_title};
 use crate::cli::files::write_file;
-use crate::api::{Cost, Counts, Fault, Interest, Move, Route, Task, Watcher};
 use crate::render::dot::{self, Edge, FEW_STATES, Node, Role};
 use crate::render::words::{counted, grouped};
 use crate::term::{Number, Term};
@@ -15,7 +15,7 @@ use crate::term::{Number, Term};
 /// A state that shares its parts can double in size at each move, and recording it means walking all of it.
 const LARGEST_STATE: usize = 1_000_000;
 
-pub(super) struct Graph {
+pub(super) struct DotGraph {
     most: usize,
     states: IndexMap<Term, Visit>,
     /// The cheapest move between each two states.
@@ -34,7 +34,7 @@ struct Visit {
     parent: Option<usize>,
 }
 
-impl Graph {
+impl DotGraph {
     pub(super) fn new(start: &Term, most: usize) -> Self {
         let states = IndexMap::from([(start.clone(), Visit::default())]);
         Self { most, states, moves: IndexMap::new(), current: None, expanded: 0, is_cut: false }
@@ -115,7 +115,7 @@ impl Graph {
     }
 }
 
-impl Watcher for Graph {
+impl Watcher for DotGraph {
     fn interest(&self) -> Interest {
         if self.is_cut { Interest::Ticks } else { Interest::Moves }
     }

@@ -2,9 +2,9 @@
 
 mod batch;
 mod batch_file;
+mod graph;
 #[cfg(test)]
 mod tests;
-mod graph;
 mod watch;
 
 use std::io::Write;
@@ -21,7 +21,7 @@ use super::{Exit, Failure, Output, forms, report};
 use crate::api::{self, Aim, Ending, PathAnswer, PathOptions, Route, Strategy, Task, Wanted};
 use crate::render::words::counted;
 use crate::render::{self, json};
-use graph::Graph;
+use graph::DotGraph;
 use watch::Watch;
 
 const EXAMPLES: &str = "\
@@ -131,10 +131,10 @@ fn search(
     loaded: &Loaded,
     arguments: &Arguments,
     output: &mut Output,
-) -> Result<(Task, PathAnswer, Option<Graph>), Failure> {
+) -> Result<(Task, PathAnswer, Option<DotGraph>), Failure> {
     let (from, to) = arguments.ends.texts();
     let mut task = loaded.task(from, to, arguments.heuristic.as_deref(), Aim::Goal)?;
-    let mut graph = arguments.dot.is_some().then(|| Graph::new(&task.start, arguments.dot_states as usize));
+    let mut graph = arguments.dot.is_some().then(|| DotGraph::new(&task.start, arguments.dot_states as usize));
     let mut watch = Watch::new(&task, arguments.trace.then_some(output as _), graph.as_mut());
     let answer = api::path(&mut task, arguments.options(), &mut watch)?;
     drop(watch);
@@ -144,7 +144,7 @@ fn search(
 fn show(
     task: &mut Task,
     answer: &PathAnswer,
-    graph: Option<Graph>,
+    graph: Option<DotGraph>,
     arguments: &Arguments,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
@@ -173,7 +173,12 @@ fn show(
     report::exit(task, answer)
 }
 
-fn save_pictures(task: &mut Task, answer: &PathAnswer, graph: Option<Graph>, arguments: &Arguments) -> Result<(), Failure> {
+fn save_pictures(
+    task: &mut Task,
+    answer: &PathAnswer,
+    graph: Option<DotGraph>,
+    arguments: &Arguments,
+) -> Result<(), Failure> {
     let route = answer.route();
     if let Some((graph, file)) = graph.zip(arguments.dot.as_ref()) {
         graph.save(task, route, answer.counts, file)?;

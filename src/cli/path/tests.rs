@@ -28,7 +28,8 @@ fn trace(rules: &Rules, from: i64, to: i64) -> String {
 
 #[test]
 fn start_prints_the_trace_of_path_for_every_pair() {
-    let (sources, mut warnings) = (Sources::file(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/course/driver.pl")), vec![]);
+    let (sources, mut warnings) =
+        (Sources::file(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/course/driver.pl")), vec![]);
     let driver = Rules::empty(Streams::default()).extended(&sources, &Limits::new(), &mut warnings).unwrap();
     assert!(warnings.is_empty());
     let mut machine = driver.machine();

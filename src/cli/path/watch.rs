@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use super::graph::Graph;
+use super::graph::DotGraph;
 
-use crate::cli::progress::Progress;
 use crate::api::{Counts, Fault, Interest, Move, Task, Watcher};
+use crate::cli::progress::Progress;
 use crate::render::words::number;
 use crate::syntax::{Operators, WriteOptions, write_term};
 use crate::term::{Number, Term};
@@ -13,12 +13,12 @@ use crate::term::{Number, Term};
 pub(super) struct Watch<'a> {
     progress: Progress,
     trace: Option<&'a mut dyn Write>,
-    graph: Option<&'a mut Graph>,
+    graph: Option<&'a mut DotGraph>,
     operators: Operators,
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(task: &Task, trace: Option<&'a mut dyn Write>, graph: Option<&'a mut Graph>) -> Self {
+    pub(super) fn new(task: &Task, trace: Option<&'a mut dyn Write>, graph: Option<&'a mut DotGraph>) -> Self {
         let progress = if trace.is_some() { Progress::beside_output() } else { Progress::new() };
         Self { progress, trace, graph, operators: task.operators().clone() }
     }

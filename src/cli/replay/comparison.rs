@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::response::{Outcome, RecordedStep, Step};
+use super::response::{Attempt, Outcome, RecordedAttempt};
 use crate::cli::prompt::Answer;
 use crate::syntax::{Clause, Operators, read_term};
 use crate::term::{Atom, Term};
@@ -25,7 +25,7 @@ pub(super) struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    pub(super) fn first_difference(&self, recorded: &[RecordedStep], now: &[Step<Answer>]) -> Option<Difference> {
+    pub(super) fn first_difference(&self, recorded: &[RecordedAttempt], now: &[Attempt<Answer>]) -> Option<Difference> {
         recorded.iter().zip(now).enumerate().find_map(|(index, (then, now))| {
             let of_answer = if recorded.len() > 1 { format!(" for answer {}", index + 1) } else { String::new() };
             let in_result = (!self.same_outcome(&then.outcome, &now.outcome)).then(|| Difference {

@@ -10,12 +10,12 @@ use super::comparison::Comparison;
 use super::feed::Feed;
 use super::messages::printed_lines;
 use super::report::{Finding, Verdict};
-use super::response::{Dialect, Outcome, Response, Step, correction};
+use super::response::{Attempt, Dialect, Outcome, Response, correction};
 use super::transcript::{Exchange, Run, ShownFile, Transcript};
+use crate::api::{Query, bundled};
 use crate::cli::failure::{Exit, Failure, warn};
 use crate::cli::options::Limiting;
 use crate::cli::prompt::{Answer, Console, Ending, Loading, PROMPT, Session, continued};
-use crate::api::{Query, bundled};
 use crate::files::folder_of;
 use crate::syntax::read_term;
 use crate::term::{Atom, Term};
@@ -177,7 +177,7 @@ impl<'a> Player<'a> {
                 query.clause.term = self.with_files_found(&query.clause.term).unwrap_or(query.clause.term);
                 self.ask(session, &query, &recorded)?
             }
-            None => (vec![Step { printed: Vec::new(), outcome: Outcome::Error }], Ending::Stopped(Exit::BadInput)),
+            None => (vec![Attempt { printed: Vec::new(), outcome: Outcome::Error }], Ending::Stopped(Exit::BadInput)),
         };
         self.console.print("\n")?;
         let output_counts = is_own || !OUTPUT_IGNORED.contains(&name);
@@ -198,13 +198,13 @@ impl<'a> Player<'a> {
         session: &mut Session,
         query: &Query,
         recorded: &Response,
-    ) -> Result<(Vec<Step<Answer>>, Ending), Failure> {
+    ) -> Result<(Vec<Attempt<Answer>>, Ending), Failure> {
         let begin_step = |index: usize| {
             let lines = recorded.steps.get(index).map_or(&[][..], |step| &step.printed);
             self.feed.expect(lines);
             self.console.restart_capture(2 * lines.iter().map(String::len).sum::<usize>() + CAPTURE_MARGIN);
         };
-        let step = |outcome| Step { printed: printed_lines(&self.console.captured()), outcome };
+        let step = |outcome| Attempt { printed: printed_lines(&self.console.captured()), outcome };
         let mut steps = Vec::new();
         begin_step(0);
         let ending = session.ask(query, |answer| {

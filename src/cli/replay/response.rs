@@ -14,7 +14,7 @@ pub(super) enum Dialect {
 
 /// One attempt at an answer.
 #[derive(Debug, PartialEq)]
-pub(super) struct Step<Bindings> {
+pub(super) struct Attempt<Bindings> {
     pub(super) printed: Vec<String>,
     pub(super) outcome: Outcome<Bindings>,
 }
@@ -29,12 +29,12 @@ pub(super) enum Outcome<Bindings> {
 }
 
 /// A step as it was recorded: each binding is a text such as `X = 1`.
-pub(super) type RecordedStep = Step<Vec<String>>;
+pub(super) type RecordedAttempt = Attempt<Vec<String>>;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Response {
     /// None where the transcript holds no result.
-    pub(super) steps: Vec<RecordedStep>,
+    pub(super) steps: Vec<RecordedAttempt>,
     /// The query was interrupted after these steps, or brought the system down.
     pub(super) aborted: bool,
 }
@@ -101,7 +101,7 @@ enum Asking {
 struct Parser<'a> {
     dialect: Dialect,
     variables: &'a [Atom],
-    steps: Vec<RecordedStep>,
+    steps: Vec<RecordedAttempt>,
     /// The lines since the last answer.
     pending: Vec<String>,
     asking: Asking,
@@ -174,10 +174,10 @@ impl Parser<'_> {
     fn take_one_of_all(&mut self, line: &str) {
         let name = self.bound(line);
         let goes_on = self.pending.is_empty()
-            && matches!(self.steps.last(), Some(Step { outcome: Outcome::Answer(bindings), .. })
+            && matches!(self.steps.last(), Some(Attempt { outcome: Outcome::Answer(bindings), .. })
                 if name.is_some() && bindings.iter().all(|binding| self.bound(binding) != name));
         match self.steps.last_mut() {
-            Some(Step { outcome: Outcome::Answer(bindings), .. }) if goes_on => bindings.push(line.to_owned()),
+            Some(Attempt { outcome: Outcome::Answer(bindings), .. }) if goes_on => bindings.push(line.to_owned()),
             _ => self.close_answer(Some(line)),
         }
     }
@@ -185,7 +185,7 @@ impl Parser<'_> {
     /// Whether GNU Prolog's last `yes` only confirms the answer before it.
     fn is_answered(&self) -> bool {
         let has_bindings =
-            matches!(self.steps.last(), Some(Step { outcome: Outcome::Answer(bound), .. }) if !bound.is_empty());
+            matches!(self.steps.last(), Some(Attempt { outcome: Outcome::Answer(bound), .. }) if !bound.is_empty());
         self.asking == Asking::NoMore || (self.asking == Asking::All && has_bindings)
     }
 
@@ -206,7 +206,7 @@ impl Parser<'_> {
     }
 
     fn close(&mut self, outcome: Outcome<Vec<String>>) {
-        self.steps.push(Step { printed: std::mem::take(&mut self.pending), outcome });
+        self.steps.push(Attempt { printed: std::mem::take(&mut self.pending), outcome });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::comparison::Comparison;
 use super::messages::printed_lines;
-use super::response::{Outcome, Response, Step};
+use super::response::{Attempt, Outcome, Response};
 use super::transcript::Transcript;
 use crate::cli::prompt::Answer;
 use crate::syntax::{Operators, decode_characters, read_term};
@@ -93,8 +93,8 @@ fn fits(bindings: &[&str], printed: &str, values: &str, printed_now: &str) -> bo
     let values = read_term(values, &operators).unwrap().term.split_list().0.into_iter().cloned().collect();
     let bindings = bindings.iter().map(|&binding| binding.to_owned()).collect();
     let answer = Answer { text: String::new(), values, may_have_more: false };
-    let recorded = Step { printed: printed_lines(printed), outcome: Outcome::Answer(bindings) };
-    let now = Step { printed: printed_lines(printed_now), outcome: Outcome::Answer(answer) };
+    let recorded = Attempt { printed: printed_lines(printed), outcome: Outcome::Answer(bindings) };
+    let now = Attempt { printed: printed_lines(printed_now), outcome: Outcome::Answer(answer) };
     let comparison = Comparison { variables: &variables, operators: &operators, output_counts: true };
     comparison.first_difference(&[recorded], &[now]).is_none()
 }
@@ -148,7 +148,8 @@ fn fuzz_the_transcript_parser() {
                 let recorded = Response::parse(&exchange.response, run.dialect, variables).steps;
                 let answer =
                     || Answer { text: "X = 1".into(), values: vec![query.term.clone(); 3], may_have_more: false };
-                let now = |step: &Step<_>| Step { printed: step.printed.clone(), outcome: Outcome::Answer(answer()) };
+                let now =
+                    |step: &Attempt<_>| Attempt { printed: step.printed.clone(), outcome: Outcome::Answer(answer()) };
                 let now: Vec<_> = recorded.iter().map(now).collect();
                 let comparison = Comparison { variables, operators: &operators, output_counts: true };
                 let difference = comparison.first_difference(&recorded, &now);

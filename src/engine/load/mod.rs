@@ -172,7 +172,8 @@ impl Machine {
         if let Some(&(first, span)) = read.singletons.first().filter(|_| self.open_text().warns_of_singletons) {
             let names: Vec<&str> = read.singletons.iter().map(|(name, _)| name.name()).collect();
             let plural = if names.len() > 1 { "s" } else { "" };
-            let warning = Diagnostic::warning(format!("singleton variable{plural} {}", names.join(", "))).about(syntax::Topic::SingletonVariables);
+            let warning = Diagnostic::warning(format!("singleton variable{plural} {}", names.join(", ")))
+                .about(syntax::Topic::SingletonVariables);
             let hint = format!("check the spelling, or write _{} for a variable that is used once", first.name());
             self.loading.diagnostics.push(warning.at(Place::new(source, span)).with_hint(hint));
         }
@@ -306,7 +307,8 @@ impl Machine {
             Diagnostic::warning(format!("the clauses of {indicator} are not together; the first is {origin}"))
                 .with_hint(format!("all of them are kept; if that is meant, declare `:- discontiguous {indicator}.`"))
         } else {
-            Diagnostic::warning(format!("this replaces the definition of {indicator} {origin}")).about(syntax::Topic::Redefinition(name))
+            Diagnostic::warning(format!("this replaces the definition of {indicator} {origin}"))
+                .about(syntax::Topic::Redefinition(name))
                 .with_hint(format!("to keep both, declare `:- multifile {indicator}.` first"))
         };
         self.loading.diagnostics.push(Diagnostic { place: first.place(), ..warning });

@@ -5,7 +5,7 @@
 //! on cutting transpositions near the start, where the subtrees are largest; further out, nothing is looked up.
 
 pub(super) mod by_moves;
-mod plunge;
+mod subtree;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -38,7 +38,7 @@ pub(super) fn search_remembering<S: Space>(
         steps: Vec::new(),
         chosen: Vec::new(),
         entered_free: IndexSet::default(),
-        plunge: plunge::Stacks::default(),
+        subtree: subtree::Stacks::default(),
     };
     run.lower_bound = Some(estimate);
     run.begin_round(Bound::Total(estimate));
@@ -90,7 +90,7 @@ struct Deepening<S: Space> {
     chosen: Vec<(usize, Place)>,
     /// The states of the path that are [`Place::BeyondForFree`].
     entered_free: IndexSet<S::State, FxBuildHasher>,
-    plunge: plunge::Stacks<S::State>,
+    subtree: subtree::Stacks<S::State>,
 }
 
 impl<S: Space> Deepening<S> {
@@ -109,10 +109,10 @@ impl<S: Space> Deepening<S> {
                 return Ok(true);
             }
             match visit.place {
-                Place::Beyond if !run.is_watched => match self.plunge(run)? {
-                    plunge::End::Goal => return Ok(true),
-                    plunge::End::Exhausted => {}
-                    plunge::End::Unable => self.expand::<true>(run)?,
+                Place::Beyond if !run.is_watched => match self.search_subtree(run)? {
+                    subtree::End::Goal => return Ok(true),
+                    subtree::End::Exhausted => {}
+                    subtree::End::Unable => self.expand::<true>(run)?,
                 },
                 _ => self.expand::<false>(run)?,
             }

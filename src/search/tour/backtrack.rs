@@ -4,7 +4,7 @@
 //! next. That prunes most branches, and forces most moves.
 
 use super::{Pace, Terrain};
-use crate::search::{Graph, Limit};
+use crate::search::{Limit, StateGraph};
 
 pub(super) struct Backtrack<'a> {
     terrain: &'a Terrain,
@@ -31,7 +31,7 @@ struct Choice {
 impl<'a> Backtrack<'a> {
     pub(super) fn new(terrain: &'a Terrain) -> Self {
         let moves = &terrain.moves;
-        let degrees = |graph: &Graph| graph.states().map(|state| graph.edges(state).len() as u32).collect();
+        let degrees = |graph: &StateGraph| graph.states().map(|state| graph.edges(state).len() as u32).collect();
         let links: Vec<u32> = degrees(terrain.links());
         let (ways_in, ways_out) =
             terrain.one_way.as_ref().map(|one_way| (degrees(&one_way.reversed), degrees(moves))).unwrap_or_default();

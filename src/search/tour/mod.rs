@@ -12,7 +12,7 @@ mod rope;
 mod tests;
 
 use super::budget::Meter;
-use super::{Budget, Counts, Graph, Limit};
+use super::{Budget, Counts, Limit, StateGraph};
 use backtrack::Backtrack;
 pub(crate) use obstacle::Obstacle;
 
@@ -30,7 +30,7 @@ pub(crate) enum Toured<T> {
 
 /// A graph whose states can all be reached from state 0, and the kind of tour that is wanted on it.
 pub(crate) struct Tours<'a> {
-    graph: &'a Graph,
+    graph: &'a StateGraph,
     is_closed: bool,
     pace: Pace<'a>,
 }
@@ -38,7 +38,7 @@ pub(crate) struct Tours<'a> {
 impl<'a> Tours<'a> {
     /// `spent` is what it took to make the graph. Each step of a search counts as an expansion.
     pub(crate) fn new(
-        graph: &'a Graph,
+        graph: &'a StateGraph,
         is_closed: bool,
         budget: &'a Budget,
         spent: Counts,
@@ -133,7 +133,7 @@ impl From<Limit> for End {
 struct Terrain {
     is_closed: bool,
     /// Without moves from a state to itself, unless it is the only one.
-    moves: Graph,
+    moves: StateGraph,
     /// Where some move cannot be undone.
     one_way: Option<OneWay>,
     /// Whether each state has the start's colour, where every move changes colour.
@@ -141,29 +141,29 @@ struct Terrain {
 }
 
 struct OneWay {
-    reversed: Graph,
-    links: Graph,
+    reversed: StateGraph,
+    links: StateGraph,
 }
 
 impl Terrain {
-    fn new(graph: &Graph, is_closed: bool) -> Self {
+    fn new(graph: &StateGraph, is_closed: bool) -> Self {
         let is_useful = |from, to| from != to || graph.state_count() == 1;
         let useful = |from| graph.successors(from).iter().copied().filter(move |&to| is_useful(from, to));
-        let moves = Graph::new(graph.states().map(useful));
+        let moves = StateGraph::new(graph.states().map(useful));
         let one_way = Some(moves.reversed()).filter(|reversed| *reversed != moves).map(|reversed| {
             let either_way = |state| moves.successors(state).iter().chain(reversed.successors(state)).copied();
-            OneWay { links: Graph::new(moves.states().map(either_way)), reversed }
+            OneWay { links: StateGraph::new(moves.states().map(either_way)), reversed }
         });
         Self { is_closed, colours: two_colours(&moves), moves, one_way }
     }
 
     /// The moves with their directions forgotten.
-    fn links(&self) -> &Graph {
+    fn links(&self) -> &StateGraph {
         self.one_way.as_ref().map_or(&self.moves, |one_way| &one_way.links)
     }
 }
 
-fn two_colours(moves: &Graph) -> Option<Vec<bool>> {
+fn two_colours(moves: &StateGraph) -> Option<Vec<bool>> {
     let (mut colours, mut pending) = (vec![None; moves.state_count()], vec![(0, true)]);
     colours[0] = Some(true);
     while let Some((state, colour)) = pending.pop() {

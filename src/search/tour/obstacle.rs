@@ -1,7 +1,7 @@
 //! Arguments in linear time that there is no tour.
 
 use super::Terrain;
-use crate::search::Graph;
+use crate::search::StateGraph;
 
 /// Why there is no tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub(super) fn check(terrain: &Terrain) -> Result<(), Obstacle> {
 }
 
 /// A tour takes the strongly connected parts one after another.
-fn check_order(moves: &Graph, is_closed: bool) -> Result<(), Obstacle> {
+fn check_order(moves: &StateGraph, is_closed: bool) -> Result<(), Obstacle> {
     let parts = moves.parts();
     let member = |part| parts.iter().position(|&other| other == part).unwrap_or(0) as u32;
     let last = parts.iter().copied().max().unwrap_or(0);
@@ -65,7 +65,7 @@ fn check_order(moves: &Graph, is_closed: bool) -> Result<(), Obstacle> {
     gap.map_or(Ok(()), |part| Err(Obstacle::Apart(member(part), member(part + 1))))
 }
 
-fn check_dead_ends(links: &Graph, is_closed: bool) -> Result<(), Obstacle> {
+fn check_dead_ends(links: &StateGraph, is_closed: bool) -> Result<(), Obstacle> {
     let mut dead_ends = links.states().filter(|&state| links.edges(state).len() < 2 && (is_closed || state != 0));
     match (dead_ends.next(), dead_ends.next()) {
         (Some(state), _) if is_closed => Err(Obstacle::DeadEnd(state)),
@@ -76,7 +76,7 @@ fn check_dead_ends(links: &Graph, is_closed: bool) -> Result<(), Obstacle> {
 
 /// A region that hangs by one state is never left again: a closed tour has none, and an open tour's lie one inside
 /// another. They are found as by Hopcroft and Tarjan.
-fn check_bottlenecks(links: &Graph, is_closed: bool) -> Result<(), Obstacle> {
+fn check_bottlenecks(links: &StateGraph, is_closed: bool) -> Result<(), Obstacle> {
     // The turn at which each state was met, and the earliest turn that its subtree has a link to.
     let (mut turns, mut lowest) = (vec![0; links.state_count()], vec![0; links.state_count()]);
     let (mut turn, mut last_region) = (1, None);

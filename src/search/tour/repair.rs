@@ -6,7 +6,7 @@
 
 use super::rope::Rope;
 use super::{Pace, Terrain};
-use crate::search::{Graph, Limit};
+use crate::search::{Limit, StateGraph};
 
 /// The rotations that are spent on a target besides those that it takes to get there.
 const PATIENCE: u32 = 64;
@@ -137,7 +137,7 @@ impl Ripple {
     /// The state nearest to `from` that is wanted.
     fn spread(
         &mut self,
-        graph: &Graph,
+        graph: &StateGraph,
         from: u32,
         is_wanted: impl Fn(u32) -> bool,
         pace: &mut Pace,

@@ -1,10 +1,10 @@
 //! Tours against brute force, published counts and Schwenk's theorem.
 
 use super::{Obstacle, Toured, Tours};
-use crate::search::{Budget, Counts, Graph, Limit};
+use crate::search::{Budget, Counts, Limit, StateGraph};
 
 /// The squares that a leaper reaches from `start`, numbered as `explore` would.
-fn leaper(rows: i32, columns: i32, start: (i32, i32), leaps: &[(i32, i32)]) -> Graph {
+fn leaper(rows: i32, columns: i32, start: (i32, i32), leaps: &[(i32, i32)]) -> StateGraph {
     let mut squares = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::from_iter([start]);
     let mut successors = Vec::new();
     while let Some(&(row, column)) = squares.get_index(successors.len()) {
@@ -13,15 +13,15 @@ fn leaper(rows: i32, columns: i32, start: (i32, i32), leaps: &[(i32, i32)]) -> G
         let inside = ends.filter(|(row, column)| (0..rows).contains(row) && (0..columns).contains(column));
         successors.push(inside.map(|square| squares.insert_full(square).0 as u32).collect::<Vec<_>>());
     }
-    Graph::new(successors)
+    StateGraph::new(successors)
 }
 
-fn knight(rows: i32, columns: i32, start: (i32, i32)) -> Graph {
+fn knight(rows: i32, columns: i32, start: (i32, i32)) -> StateGraph {
     leaper(rows, columns, start, &[(2, 1)])
 }
 
 /// Checks any tour that it finds.
-fn find(graph: &Graph, is_closed: bool) -> Toured<()> {
+fn find(graph: &StateGraph, is_closed: bool) -> Toured<()> {
     let budget = Budget { expanded: Some(20_000_000), ..Budget::default() };
     match Tours::new(graph, is_closed, &budget, Counts::default(), &mut |_| ()).find() {
         Toured::Found(mut tour) => {
@@ -36,7 +36,7 @@ fn find(graph: &Graph, is_closed: bool) -> Toured<()> {
     }
 }
 
-fn count(graph: &Graph, is_closed: bool) -> u64 {
+fn count(graph: &StateGraph, is_closed: bool) -> u64 {
     match Tours::new(graph, is_closed, &Budget::default(), Counts::default(), &mut |_| ()).count() {
         Toured::Found(count) => count,
         Toured::Impossible(_) => 0,
@@ -44,7 +44,7 @@ fn count(graph: &Graph, is_closed: bool) -> u64 {
     }
 }
 
-fn count_by_brute_force(graph: &Graph, is_closed: bool, state: u32, visited: u32) -> u64 {
+fn count_by_brute_force(graph: &StateGraph, is_closed: bool, state: u32, visited: u32) -> u64 {
     if visited.count_ones() as usize == graph.state_count() {
         return u64::from(!is_closed || graph.edge(state, 0).is_some());
     }
@@ -65,7 +65,7 @@ fn small_graphs_agree_with_brute_force() {
         }
         let edges = &edges;
         let graph =
-            Graph::new((0..size).map(|state| edges.iter().filter(move |edge| edge.0 == state).map(|edge| edge.1)));
+            StateGraph::new((0..size).map(|state| edges.iter().filter(move |edge| edge.0 == state).map(|edge| edge.1)));
         for is_closed in [false, true] {
             let expected = count_by_brute_force(&graph, is_closed, 0, 1);
             assert_eq!(count(&graph, is_closed), expected, "{graph:?}, closed: {is_closed}");

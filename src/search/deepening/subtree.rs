@@ -9,7 +9,7 @@ const LARGEST: u64 = 1 << 61;
 /// Room that is kept on a stack, so that pushing takes no branch that depends on the bound.
 const SPARE: usize = 64;
 
-/// How a plunge ended. In each case the search's own path and pending visits are up to date.
+/// How the search of a subtree ended. In each case the search's own path and pending visits are up to date.
 pub(super) enum End {
     Goal,
     Exhausted,
@@ -21,7 +21,7 @@ pub(super) enum End {
 struct Node<State> {
     state: State,
     estimate: i64,
-    /// Moves from the root of the plunge.
+    /// Moves from the root of the subtree.
     depth: usize,
 }
 
@@ -39,7 +39,7 @@ impl<State> Default for Stacks<State> {
 
 impl<S: Space> Deepening<S> {
     /// Searches below the visit that ends the path.
-    pub(super) fn plunge(&mut self, run: &mut Run<S>) -> Halting<End, S> {
+    pub(super) fn search_subtree(&mut self, run: &mut Run<S>) -> Halting<End, S> {
         let (Some((to_whole, to_cost)), [.., parent, root]) = (S::WHOLE_COSTS, &self.path[..]) else {
             return Ok(End::Unable);
         };
@@ -50,7 +50,7 @@ impl<S: Space> Deepening<S> {
             return Ok(End::Unable);
         };
         let (root_depth, mut node) = (root.depth, Node { state: root.state.clone(), estimate, depth: 0 });
-        let Stacks { trail, pending } = &mut self.plunge;
+        let Stacks { trail, pending } = &mut self.subtree;
         trail.clear();
         trail.push(Node { state: parent.state.clone(), ..node });
         let (mut height, mut least_excess) = (0, u64::MAX);
