@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::evaluate::{Answer, Obstacle, Settings, Symbol, Unfolder};
 use super::{Goal, Purpose, Source};
-use crate::model::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, Value, Witnesses};
+use crate::model::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, SampledStates, Value};
 use crate::model::layout::Layout;
 
 /// The bits of the largest finite float.
@@ -78,7 +78,7 @@ impl<'a> Derivation<'a> {
         let (goals, cases) = (self.source.goals, self.cases(layout));
         let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, self.source, self.settings), Vec::new());
         let samples = layout.samples(self.tag).filter(|_| self.settings.trusts_samples);
-        unfolder.witnesses = samples.map(|samples| Witnesses::new(&self.fields, &samples));
+        unfolder.samples = samples.map(|samples| SampledStates::new(&self.fields, &samples));
         for (guard, state) in cases {
             answers.extend(unfolder.answers(&goals.moves, &state, guard, false)?);
         }
@@ -211,7 +211,7 @@ pub(crate) const UNPACKABLE: &str =
 impl RuleSet<Symbol> {
     fn sorted(answers: Vec<Answer>) -> Self {
         let mut set = Self { bails: Vec::new(), rules: Vec::new() };
-        for Answer { guard, outcome } in answers {
+        for Answer { guard, outcome, .. } in answers {
             match outcome {
                 Ok(outputs) => set.rules.push((guard, outputs)),
                 Err(obstacle) => set.bails.push((guard, obstacle)),

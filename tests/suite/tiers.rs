@@ -128,3 +128,27 @@ fn the_moves_are_compiled_where_the_heuristic_is_not() {
     let found = run(&rules, "path 0 9000 --stats --json", "auto").exits(0).complains("heuristic runs in the engine");
     assert_eq!(found.complains("t.pl:3").json()["tier"], "native");
 }
+
+#[test]
+fn qualified_calls_reach_the_same_predicate_on_every_tier() {
+    let calls = [
+        ("lists:member(D, [1, 2])", 3000),
+        ("call(lists:member(D), [1, 2])", 3000),
+        ("M = lists, G = member(D, [1, 2]), M:G", 3000),
+        ("user:lists:member(D, [1, 2])", 3000),
+        ("lists:user:member(D, [1, 2])", 6000),
+        ("member(D, [1, 2])", 6000),
+    ];
+    for (call, moves) in calls {
+        let rules = format!("member(X, [X|_]).\nmove(N, Next) :- N < 6000, {call}, Next is N + D.");
+        for tier in ["engine", "native"] {
+            assert_eq!(run(&rules, "path 0 6000 --json", tier).json()["moves"], moves, "{call} on {tier}");
+        }
+    }
+}
+
+#[test]
+fn counting_without_end_passes_the_integers_of_compiled_code() {
+    let rules = "move(0, yes) :- between(2305843009213693950, inf, X), X - 2305843009213693950 > 5, !.";
+    same_on_every_tier(rules, "path 0 yes");
+}

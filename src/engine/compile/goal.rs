@@ -5,9 +5,6 @@ use super::{MAX_VARIABLES, TooLarge, Variables};
 use crate::engine::database::{PredicateId, Program, Scope};
 use crate::term::{Atom, Term};
 
-/// Modules whose name, as in `lists:append(..)`, reaches past the user's own definition.
-const LIBRARY_MODULES: [&str; 7] = ["system", "lists", "apply", "pairs", "ordsets", "assoc", "heaps"];
-
 /// Library predicates that run the user's goals and then return. A call of one keeps its frame even in last place,
 /// so that an error in those goals can be traced to it.
 const RUNNERS: [&str; 13] = [
@@ -164,9 +161,10 @@ impl Lowering<'_> {
                 Action::Either(generate, vec![close])
             }
             (":", [Term::Atom(module), goal]) if is_body(goal) => {
-                match goal.as_callable().filter(|_| LIBRARY_MODULES.contains(&module.name())) {
-                    Some((name, arguments)) => goals.push(self.call(Scope::Library, name, arguments, term)?),
-                    None => goals.extend(self.body(goal, cut)?),
+                match (self.program.module_scope(*module), goal.as_callable()) {
+                    (Scope::User, _) => goals.extend(self.body(goal, cut)?),
+                    (scope, Some((name, arguments))) => goals.push(self.call(scope, name, arguments, term)?),
+                    (_, None) => goals.push(self.call(self.scope, Atom::CALL, std::slice::from_ref(term), term)?),
                 }
                 return Ok(());
             }

@@ -6,6 +6,9 @@ use crate::engine::{builtins, library};
 use crate::syntax::{self, Operators, Place, WriteOptions};
 use crate::term::{Atom, Term};
 
+/// Modules whose name, as in `lists:append(..)`, reaches past the user's own definition.
+const LIBRARY_MODULES: [&str; 7] = ["system", "lists", "apply", "pairs", "ordsets", "assoc", "heaps"];
+
 /// What a name means in some scope.
 pub(crate) enum Resolved<'a> {
     Unknown,
@@ -57,6 +60,11 @@ impl Definition<'_> {
 impl Program {
     pub(crate) fn operators(&self) -> &Operators {
         &self.operators
+    }
+
+    /// Where the goal of `module:Goal` is looked up.
+    pub(crate) fn module_scope(&self, module: Atom) -> Scope {
+        if LIBRARY_MODULES.contains(&module.name()) { Scope::Library } else { Scope::User }
     }
 
     pub(crate) fn resolve(&self, scope: Scope, name: Atom, arity: usize) -> Resolved<'_> {

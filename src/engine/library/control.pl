@@ -17,7 +17,7 @@ main :- ( current_predicate(main/1) -> call(main, []) ; existence_error(procedur
 '->'(If, Then) :- call((If -> Then)).
 '*->'(If, Then) :- call((If *-> Then)).
 \+(Goal) :- \+ Goal.
-':'(Module, Goal) :- must_be(atom, Module), call(Goal).
+':'(Module, Goal) :- must_be(atom, Module), call(Module:Goal).
 '^'(_, Goal) :- call(Goal).
 
 =(X, Y) :- X = Y.

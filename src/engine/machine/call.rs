@@ -122,7 +122,7 @@ impl Machine {
 
     /// Turns the registers of `call/N` into those of the predicate that it calls.
     fn unpack_goal(&mut self, extra: usize) -> Step<PredicateId> {
-        let goal = self.strip_module(self.registers[0])?;
+        let (module, goal) = self.split_module(self.registers[0])?;
         let Some((name, arguments)) = self.heap.as_callable(goal) else {
             return Err(self.heap.wrong_type("callable", goal));
         };
@@ -140,17 +140,24 @@ impl Machine {
             let body = if extra == 0 { goal } else { self.heap.compound(name, &self.registers.0[..2]) };
             return self.prepare_interpreter(body);
         }
-        Ok(self.program.identify(Scope::User, name, arity))
+        let scope = module.map_or(Scope::User, |module| self.program.module_scope(module));
+        Ok(self.program.identify(scope, name, arity))
     }
 
     /// Resolves a term and drops any `module:` before it, since all modules share one namespace.
     #[inline]
     pub(in crate::engine) fn strip_module(&self, term: Cell) -> Step<Cell> {
-        let mut term = self.heap.resolve(term);
+        Ok(self.split_module(term)?.1)
+    }
+
+    /// The innermost `module:` before a term, and the term resolved.
+    #[inline]
+    fn split_module(&self, term: Cell) -> Step<(Option<Atom>, Cell)> {
+        let (mut innermost, mut term) = (None, self.heap.resolve(term));
         for _ in 0..=self.heap.cells.len() {
             match self.heap.as_pair(term, Atom::COLON) {
-                Some((module, inner)) if module.is(Tag::Atom) => term = inner,
-                _ => return Ok(term),
+                Some((module, inner)) if module.is(Tag::Atom) => (innermost, term) = (module.as_atom(), inner),
+                _ => return Ok((innermost, term)),
             }
         }
         Err(signal::cyclic())

@@ -9,9 +9,9 @@ mod integer;
 mod operator;
 mod reasoning;
 mod rewrite;
+mod sampled;
 mod sum;
 mod table;
-mod witness;
 
 use std::sync::Arc;
 
@@ -23,8 +23,8 @@ use crate::term::Atom;
 pub(crate) use condition::{Condition, Test};
 pub(crate) use operator::{Kind, Operator};
 pub(crate) use rewrite::Substitution;
+pub(crate) use sampled::SampledStates;
 pub(crate) use sum::Sum;
-pub(crate) use witness::Witnesses;
 
 /// The integers that a word may hold. The headroom keeps sums and differences from overflowing.
 pub(crate) const INTEGERS: Range = Range { low: -(1 << 61), high: 1 << 61 };

@@ -62,7 +62,7 @@ impl Unfolder<'_> {
                 return call.bail("this goal raises an error, or is used in a way that only the engine handles");
             }
             (test, [term]) if let Some(condition) = self.type_test(test, term) => condition,
-            _ => return self.delegate(call, name),
+            _ => return self.tabulate(call, name),
         };
         Ok(self.succeed_if(call, condition))
     }
@@ -126,6 +126,12 @@ impl Unfolder<'_> {
             if self.graph.as_constant(span).is_some() && !is_endless { LONGEST_COUNT } else { LONGEST_OPEN_COUNT };
         for step in 0..=most {
             let reaches = self.graph.inside(span, Range::from(step));
+            if is_endless {
+                // `inf` stands here for the largest integer of compiled code, but the engine counts on past it.
+                let passes = self.graph.inside(span, Range::point(step - 1));
+                let guard = self.graph.assume(call.guard, passes);
+                answers.extend(call.bail_for_values(guard, "between/3 counts past the 2^61 of compiled code"));
+            }
             let guard = self.graph.assume(call.guard, reaches);
             if step == most || guard == Condition::FALSE {
                 answers

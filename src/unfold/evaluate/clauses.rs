@@ -1,14 +1,14 @@
-//! Calls of predicates: finds their clauses and starts a thread for each.
+//! Calls of predicates: finds their clauses and starts a branch for each.
 
 use std::rc::Rc;
 use std::sync::LazyLock;
 
+use super::branch::{Branch, control_parts};
 use super::symbol::Symbol;
-use super::thread::{Thread, branches};
 use super::unify::Bindings;
-use super::{Answers, Call, UNUSABLE_TERM, Unfolder, variable_count};
+use super::{Answer, Answers, Call, UNUSABLE_TERM, Unfolder, variable_count};
 use crate::engine::{Clause, Resolved, Scope};
-use crate::model::graph::Condition;
+use crate::model::graph::{Condition, Graph};
 use crate::syntax::{Operators, Place, Reader, Source};
 use crate::term::{Atom, Term};
 
@@ -38,13 +38,16 @@ pub(super) enum Callee {
 
 pub(super) enum Part {
     Rule(Rule),
-    Facts(Vec<Term>),
+    /// The heads of ground facts, and the place of the first.
+    Facts(Vec<Term>, Option<Rc<Place>>),
 }
 
 pub(super) struct Rule {
     head: Symbol,
     goals: Vec<(Symbol, Option<Rc<Place>>)>,
     variable_count: u32,
+    /// Only the user's clauses have one.
+    place: Option<Rc<Place>>,
 }
 
 /// A call that is under way.
@@ -74,10 +77,19 @@ impl Unfolder<'_> {
         match (name, arguments) {
             (Atom::FAIL | Atom::FALSE, []) => return Ok(Vec::new()),
             (Atom::CALL, [closure, extra @ ..]) => return self.call_closure(call, closure, extra),
-            (Atom::COLON, [_, goal]) => return self.call_closure(call, goal, &[]),
+            (Atom::COLON, [_, _]) if has_cut(&call.goal, self.graph) => {
+                return call.bail("a cut inside Module:Goal cannot be compiled; write it outside");
+            }
+            (Atom::COLON, [_, _]) => return self.call_closure(call, &call.goal, &[]),
             _ => {}
         }
-        match self.callee(call.scope, name, arguments.len()) {
+        self.call_predicate(call, call.scope, name)
+    }
+
+    /// Calls the predicate that `name` means in `scope`.
+    fn call_predicate(&mut self, call: &Call, scope: Scope, name: Atom) -> Answers {
+        let arguments = call.goal.arguments();
+        match self.callee(scope, name, arguments.len()) {
             Callee::Builtin => self.builtin(call, name, arguments),
             Callee::Clauses(scope, parts) => self.activate(call, name, scope, &parts),
             Callee::TooLarge => {
@@ -88,12 +100,21 @@ impl Unfolder<'_> {
     }
 
     fn call_closure(&mut self, call: &Call, closure: &Symbol, extra: &[Symbol]) -> Answers {
-        let goal = match closure.as_callable(self.graph) {
-            Some((Atom::COLON, [_, inner])) => return self.call_closure(call, inner, extra),
-            Some((name, arguments)) => Symbol::compound(name, [arguments, extra].concat()),
-            None => return self.split_cases(call, closure),
-        };
-        self.solve_body(&Call { scope: Scope::User, ..call.for_goal(goal) })
+        let (mut scope, mut closure) = (Scope::User, closure);
+        while let Some((Atom::COLON, [module, inner])) = closure.as_callable(self.graph) {
+            let Some((module, [])) = module.as_callable(self.graph) else { return self.split_cases(call, module) };
+            (scope, closure) = (self.source.program.module_scope(module), inner);
+        }
+        let Some((name, arguments)) = closure.as_callable(self.graph) else { return self.split_cases(call, closure) };
+        let goal = Symbol::compound(name, [arguments, extra].concat());
+        let call = Call { scope: Scope::User, ..call.for_goal(goal) };
+        let is_control = control_parts(&call.goal).is_some()
+            || matches!(name, Atom::CALL | Atom::COLON | Atom::CUT | Atom::TRUE | Atom::FAIL | Atom::FALSE);
+        if scope == Scope::User || is_control {
+            self.solve_body(&call)
+        } else {
+            self.call_predicate(&call, scope, name)
+        }
     }
 
     fn activate(&mut self, call: &Call, name: Atom, scope: Scope, parts: &[Part]) -> Answers {
@@ -110,18 +131,23 @@ impl Unfolder<'_> {
             return Ok(call.bail_for_values(call.guard, reason));
         }
         self.active.push(activation);
-        let mut threads = Vec::new();
+        let mut branches = Vec::new();
         for (clause, part) in parts.iter().enumerate() {
-            match part {
-                Part::Rule(rule) => threads.extend(self.start(call, rule).map(|thread| Thread { clause, ..thread })),
-                Part::Facts(rows) => threads.extend(self.look_up(call, rows)?.into_iter().map(|answer| Thread {
-                    guard: answer.guard,
-                    clause,
-                    work: answer.outcome.map(|values| self.new_work(call, values)),
-                })),
-            }
+            let (started, place) = match part {
+                Part::Rule(rule) => (self.start(call, rule).into_iter().collect(), &rule.place),
+                Part::Facts(rows, place) => {
+                    let answers = self.look_up(call, rows)?.into_iter();
+                    let start = |answer: Answer| {
+                        Branch::new(answer.guard, answer.outcome.map(|values| self.new_work(call, values)))
+                    };
+                    (answers.map(start).collect::<Vec<_>>(), place)
+                }
+            };
+            self.first_clause = self.first_clause.take().or_else(|| place.clone());
+            let origin = place.clone().filter(|_| parts.len() > 1);
+            branches.extend(started.into_iter().map(|branch| branch.continuing(clause, &origin)));
         }
-        let answers = self.run(threads, scope, call)?;
+        let answers = self.run(branches, scope, call)?;
         let mut answers = self.drop_unseen(call, answers);
         self.active.pop();
         match &mut answers[..] {
@@ -133,25 +159,25 @@ impl Unfolder<'_> {
         Ok(answers)
     }
 
-    fn start(&mut self, call: &Call, rule: &Rule) -> Option<Thread> {
+    fn start(&mut self, call: &Call, rule: &Rule) -> Option<Branch> {
         let first = self.reserve_variables(rule.variable_count);
         let rename = |symbol: &Symbol| symbol.bind(&mut |number| Some(Symbol::Variable(first + number)));
         let mut bindings = Bindings::default();
         let unifies = bindings.unify(&rename(&rule.head), &call.goal, self.graph);
         let guard = Some(self.graph.assume(call.guard, unifies)).filter(|&guard| guard != Condition::FALSE)?;
         if bindings.is_unusable {
-            return call.bail_if(guard, UNUSABLE_TERM).pop().map(Thread::finished);
+            return call.bail_if(guard, UNUSABLE_TERM).pop().map(Branch::finished);
         }
         let mut work = self.new_work(call, bindings.resolve(&call.wanted));
         for (goal, place) in rule.goals.iter().rev() {
             self.graph.work += goal.size() / 4;
             self.push(&mut work, &bindings.resolve(&rename(goal)), if place.is_some() { place } else { &call.place });
         }
-        Some(Thread { guard, clause: 0, work: Ok(work) })
+        Some(Branch::new(guard, Ok(work)))
     }
 
     pub(super) fn callee(&mut self, scope: Scope, name: Atom, arity: usize) -> Callee {
-        let key = (scope == Scope::User, name, arity);
+        let key = (scope, name, arity);
         if let Some(callee) = self.procedures.get(&key) {
             return callee.clone();
         }
@@ -178,13 +204,15 @@ impl Unfolder<'_> {
         let (clauses, mut parts) = (definition.clauses(), Vec::new());
         for run in clauses.chunk_by(|left, right| is_row(left) && is_row(right)) {
             if run.len() >= TABLE_ROWS {
-                parts.push(Part::Facts(run.iter().map(|clause| clause.head.clone()).collect()));
+                let heads = run.iter().map(|clause| clause.head.clone()).collect();
+                parts.push(Part::Facts(heads, run[0].place().map(Rc::new)));
                 continue;
             }
             for clause in run {
                 let is_users = definition.scope() == Scope::User;
                 let place = |goal: &Term| clause.goal_place(goal).or_else(|| clause.place()).filter(|_| is_users);
-                parts.push(self.rule(&clause.head, &clause.body, definition.scope(), &place)?);
+                let rule = self.rule(&clause.head, &clause.body, definition.scope(), &place)?;
+                parts.push(Part::Rule(Rule { place: clause.place().filter(|_| is_users).map(Rc::new), ..rule }));
             }
         }
         Some(Callee::Clauses(definition.scope(), parts.into()))
@@ -198,13 +226,13 @@ impl Unfolder<'_> {
                 _ => (clause, &Term::Atom(Atom::TRUE)),
             };
             if head.as_callable().is_some_and(|(other, arguments)| other == name && arguments.len() == arity) {
-                parts.push(self.rule(head, body, Scope::Library, &|_| None)?);
+                parts.push(Part::Rule(self.rule(head, body, Scope::Library, &|_| None)?));
             }
         }
         Some(if parts.is_empty() { Callee::Builtin } else { Callee::Clauses(Scope::Library, parts.into()) })
     }
 
-    fn rule(&mut self, head: &Term, body: &Term, scope: Scope, place: &dyn Fn(&Term) -> Option<Place>) -> Option<Part> {
+    fn rule(&mut self, head: &Term, body: &Term, scope: Scope, place: &dyn Fn(&Term) -> Option<Place>) -> Option<Rule> {
         let (mut goals, mut rest) = (Vec::new(), Some(body));
         while let Some(conjunction) = rest.take() {
             let goal = match conjunction.as_callable() {
@@ -223,12 +251,12 @@ impl Unfolder<'_> {
         }
         let variable_count = variable_count(head).max(variable_count(body));
         let head = Symbol::from_term(head, 0, self.graph)?;
-        Some(Part::Rule(Rule { head: self.as_body(&head), goals, variable_count }))
+        Some(Rule { head: self.as_body(&head), goals, variable_count, place: None })
     }
 
     /// A goal that the library was handed must find the user's predicates, as it does through `call/1`.
     fn with_users_goals(&self, body: &Symbol) -> Symbol {
-        if let Some((name, parts)) = branches(body) {
+        if let Some((name, parts)) = control_parts(body) {
             return Symbol::compound(name, parts.iter().map(|part| self.with_users_goals(part)).collect());
         }
         let Some((name, arguments)) = body.as_callable(self.graph) else { return body.clone() };
@@ -240,5 +268,14 @@ impl Unfolder<'_> {
         let mut arguments = arguments.to_vec();
         arguments[position] = self.with_users_goals(&self.as_body(&arguments[position]));
         Symbol::compound(name, arguments)
+    }
+}
+
+/// Whether a qualified goal holds a cut, which reaches the whole clause or not by how the goal came to be run.
+fn has_cut(goal: &Symbol, graph: &Graph) -> bool {
+    match (goal.as_callable(graph), control_parts(goal)) {
+        (Some((Atom::CUT, [])), _) => true,
+        (Some((Atom::COLON, [_, inner])), _) => has_cut(inner, graph),
+        (_, parts) => parts.is_some_and(|(_, parts)| parts.iter().any(|part| has_cut(part, graph))),
     }
 }

@@ -1,8 +1,8 @@
 //! `findall/3`, and sums and counts of its answers that need no list.
 
+use super::branch::Work;
 use super::clauses::Callee;
 use super::symbol::Symbol;
-use super::thread::Work;
 use super::{Answer, Answers, Call, Obstacle, Unfolder};
 use crate::engine::Scope;
 use crate::model::graph::{Condition, INTEGERS, Operator, Range, Value};
@@ -66,8 +66,8 @@ impl Unfolder<'_> {
             let mut cases = Vec::new();
             for (guard, list) in std::mem::take(&mut lists) {
                 let longer = Symbol::compound(Atom::CONS, vec![item.clone(), list.clone()]);
-                cases.push(Answer { guard: self.graph.deny(guard, is_there), outcome: Ok(list) });
-                cases.push(Answer { guard: self.graph.assume(guard, is_there), outcome: Ok(longer) });
+                cases.push(Answer::new(self.graph.deny(guard, is_there), Ok(list)));
+                cases.push(Answer::new(self.graph.assume(guard, is_there), Ok(longer)));
             }
             cases.retain(|case| case.guard != Condition::FALSE);
             let cases = self.merge_answers(cases);

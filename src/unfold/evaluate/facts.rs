@@ -111,7 +111,7 @@ impl Unfolder<'_> {
             if guard != Condition::FALSE {
                 let value =
                     |number| Some(values.arguments()[outputs.iter().position(|&other| other == number)?].clone());
-                answers.push(Answer { guard, outcome: Ok(call.wanted.bind(&mut { value })) });
+                answers.push(Answer::new(guard, Ok(call.wanted.bind(&mut { value }))));
             }
         }
         Ok(answers)

@@ -43,7 +43,7 @@ impl Unfolder<'_> {
             let either = self.graph.or(guard, case.guard);
             guard = self.graph.summarise(either, call.guard);
         }
-        answers.extend((guard != Condition::FALSE).then_some(Answer { guard, outcome: Ok(call.wanted) }));
+        answers.extend((guard != Condition::FALSE).then_some(Answer::new(guard, Ok(call.wanted))));
         Ok(answers)
     }
 
@@ -52,12 +52,12 @@ impl Unfolder<'_> {
     pub(super) fn drop_unseen(&mut self, call: &Call, mut answers: Vec<Answer>) -> Vec<Answer> {
         let size = |answer: &Answer| answer.outcome.as_ref().ok().map(|symbol| symbol.size());
         let mut counts: BTreeMap<usize, usize> = answers.iter().filter_map(size).map(|size| (size, 0)).collect();
-        let Some(witnesses) = self.witnesses.as_mut().filter(|_| counts.len() > 1) else { return answers };
+        let Some(samples) = self.samples.as_mut().filter(|_| counts.len() > 1) else { return answers };
         // Where no sample makes the call, samples that differ in what led to it are the next best.
-        let is_met = witnesses.count(call.guard, self.graph) > 0;
+        let is_met = samples.count(call.guard, self.graph) > 0;
         for (answer, size) in answers.iter().filter_map(|answer| Some((answer, size(answer)?))) {
             let guard = if is_met { answer.guard } else { self.graph.given(answer.guard, call.guard) };
-            *counts.entry(size).or_default() += witnesses.count(guard, self.graph);
+            *counts.entry(size).or_default() += samples.count(guard, self.graph);
         }
         let least = if is_met { 1 } else { counts.values().max().map_or(0, |most| most.div_ceil(2)) };
         if counts.values().all(|&count| count < least) {

@@ -1,9 +1,12 @@
-//! Threads that never run together and differ only in values become one, so that branches add and do not multiply.
+//! State merging, as in symbolic execution: branches that exclude each other and differ only in values become one, so
+//! that choices add and do not multiply.
+//!
+//! `check(-1)` under `x < 0` and `check(1)` under `x >= 0` become `check(if x < 0 then -1 else 1)`, under no guard.
 
 use std::rc::Rc;
 
+use super::branch::{Branch, Phase};
 use super::symbol::Symbol;
-use super::thread::{Phase, Thread};
 use super::{Answer, Unfolder};
 use crate::model::graph::{Condition, Value};
 
@@ -50,53 +53,53 @@ pub(super) fn likeness<'a>(
     likeness
 }
 
-/// Threads that will be one, at the place of the first.
+/// Branches that will be one, at the place of the first.
 struct Group {
     any: Condition,
-    members: Vec<Thread>,
+    members: Vec<Branch>,
 }
 
 impl Unfolder<'_> {
     pub(super) fn merge_answers(&mut self, answers: Vec<Answer>) -> Vec<Answer> {
-        let threads = answers.into_iter().map(Thread::finished).collect();
-        self.merge(threads, Phase::Finished).into_iter().map(Thread::into_answer).collect()
+        let branches = answers.into_iter().map(Branch::finished).collect();
+        self.merge(branches, Phase::Finished).into_iter().map(Branch::into_answer).collect()
     }
 
-    /// Merges the threads of `phase`. One moves up only past threads that exclude it, which keeps the order of answers.
-    pub(super) fn merge(&mut self, threads: Vec<Thread>, phase: Phase) -> Vec<Thread> {
-        if phase == Phase::Bailed || threads.iter().filter(|thread| thread.phase() == phase).nth(1).is_none() {
-            return threads;
+    /// Merges the branches of `phase`. One moves up only past branches that exclude it, which keeps the order of answers.
+    pub(super) fn merge(&mut self, branches: Vec<Branch>, phase: Phase) -> Vec<Branch> {
+        if phase == Phase::Bailed || branches.iter().filter(|branch| branch.phase() == phase).nth(1).is_none() {
+            return branches;
         }
         let mut groups: Vec<Group> = Vec::new();
-        for thread in threads {
-            let partner = if thread.phase() == phase { self.find_partner(&groups, &thread, phase) } else { None };
+        for branch in branches {
+            let partner = if branch.phase() == phase { self.find_partner(&groups, &branch, phase) } else { None };
             let Some(position) = partner else {
-                groups.push(Group { any: thread.guard, members: vec![thread] });
+                groups.push(Group { any: branch.guard, members: vec![branch] });
                 continue;
             };
-            groups[position].any = self.graph.or(groups[position].any, thread.guard);
-            groups[position].members.push(thread);
-            // Bailing sooner is always safe, and keeps a cut in the merged thread from hiding an error before it.
+            groups[position].any = self.graph.or(groups[position].any, branch.guard);
+            groups[position].members.push(branch);
+            // Bailing sooner is always safe, and keeps a cut in the merged branch from hiding an error before it.
             groups[position..].sort_by_key(|group| group.members[0].work.is_ok());
         }
         groups.into_iter().map(|group| self.fuse(group.members)).collect()
     }
 
-    fn find_partner(&mut self, groups: &[Group], thread: &Thread, phase: Phase) -> Option<usize> {
-        let work = thread.work.as_ref().ok()?;
+    fn find_partner(&mut self, groups: &[Group], branch: &Branch, phase: Phase) -> Option<usize> {
+        let work = branch.work.as_ref().ok()?;
         let is_bare_test =
             work.answer.arguments().is_empty() && work.goals.iter().all(|goal| goal.symbol.arguments().is_empty());
         for (position, group) in groups.iter().enumerate().rev() {
             let leader = &group.members[0];
             let Ok(other) = &leader.work else { continue };
             self.graph.work += 1;
-            if !self.graph.are_exclusive(group.any, thread.guard) {
+            if !self.graph.are_exclusive(group.any, branch.guard) {
                 return None;
             }
             if leader.phase() == phase
                 && other.goals.len() == work.goals.len()
                 && likeness(other.symbols(), work.symbols()) != Likeness::Different
-                && (is_bare_test || !self.stay_apart(leader.guard, thread.guard))
+                && (is_bare_test || !self.stay_apart(leader.guard, branch.guard))
             {
                 return Some(position);
             }
@@ -108,7 +111,7 @@ impl Unfolder<'_> {
         self.settings.keeps_places_apart && self.graph.differ_in_place(left, right)
     }
 
-    fn fuse(&mut self, mut members: Vec<Thread>) -> Thread {
+    fn fuse(&mut self, mut members: Vec<Branch>) -> Branch {
         if members.len() > 1 {
             let guards: Vec<Condition> = members.iter().map(|member| member.guard).collect();
             let selectors = self.selectors(&guards);

@@ -1,20 +1,30 @@
-//! Runs a goal on a state whose slots are unknown, and gives its answers in Prolog's order, each under a guard.
+//! Partial evaluation of Prolog: runs a goal on a state whose slots are unknown, and gives its answers in Prolog's
+//! order, each under a guard. All that does not depend on the state, such as clause selection and walks along lists,
+//! is done here, once. What is left is arithmetic on the slots.
+//!
+//! ```text
+//! move(N, M) :- member(D, [1, 2]), M is N + D, M =< 9.
+//! ```
+//!
+//! With `n` for the unknown state, `member/2` is run to its end, `is/2` builds the value `n + 1`, and `=</2` narrows
+//! the guard. The answers are `n + 1` where `n <= 8`, then `n + 2` where `n <= 7`.
 //!
 //! Whatever cannot be followed becomes an answer too, an [`Obstacle`]. It keeps its place in the order, so a cut
-//! removes it as it would any other, and compiled code hands the states that reach it to the engine.
+//! removes it as it would any other. For the states that reach it, compiled code *bails*: it deoptimises, handing
+//! that one state back to the engine.
 
 mod arithmetic;
+mod branch;
 mod builtins;
 mod clauses;
 mod collect;
-mod delegate;
 mod facts;
 mod guess;
 mod merge;
 mod order;
 mod sharing;
 mod symbol;
-mod thread;
+mod tabulate;
 mod unify;
 
 use std::rc::Rc;
@@ -23,7 +33,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Goal, Source};
 use crate::engine::{Machine, Scope};
-use crate::model::graph::{Condition, Graph, Witnesses};
+use crate::model::graph::{Condition, Graph, SampledStates};
 use crate::syntax::Place;
 use crate::term::{Atom, Term};
 pub(super) use symbol::Symbol;
@@ -55,6 +65,14 @@ pub(super) struct Answer {
     pub(super) guard: Condition,
     /// What the wanted variables are bound to.
     pub(super) outcome: Result<Symbol, Rc<Obstacle>>,
+    /// The user's clause that made this answer: the first that was one of several. Merged answers keep the first's.
+    pub(super) origin: Option<Rc<Place>>,
+}
+
+impl Answer {
+    fn new(guard: Condition, outcome: Result<Symbol, Rc<Obstacle>>) -> Self {
+        Self { guard, outcome, origin: None }
+    }
 }
 
 /// An error here ends the whole attempt.
@@ -104,7 +122,7 @@ impl Call {
         if guard == Condition::FALSE {
             Vec::new()
         } else {
-            vec![Answer { guard, outcome: Err(Rc::new(self.obstacle(reason))) }]
+            vec![Answer::new(guard, Err(Rc::new(self.obstacle(reason))))]
         }
     }
 
@@ -127,14 +145,16 @@ pub(super) struct Unfolder<'a> {
     source: Source<'a>,
     next_check: usize,
     settings: Settings,
-    procedures: FxHashMap<(bool, Atom, usize), clauses::Callee>,
+    procedures: FxHashMap<(Scope, Atom, usize), clauses::Callee>,
     active: Vec<clauses::Activation>,
     /// Nested calls of every kind, each of which takes Rust stack.
     depth: usize,
     next_variable: u32,
     machine: Option<Machine>,
+    /// The first of the user's clauses to be entered, which is the origin of answers that involve no choice.
+    first_clause: Option<Rc<Place>>,
     /// Sample states, where sizes of answers are to be guessed from them.
-    pub(super) witnesses: Option<Witnesses>,
+    pub(super) samples: Option<SampledStates>,
 }
 
 impl<'a> Unfolder<'a> {
@@ -150,7 +170,8 @@ impl<'a> Unfolder<'a> {
             depth: 0,
             next_variable: 0,
             machine: None,
-            witnesses: None,
+            first_clause: None,
+            samples: None,
         }
     }
 
@@ -162,7 +183,13 @@ impl<'a> Unfolder<'a> {
         let wanted = Symbol::tuple(goal.outputs.iter().map(|number| Symbol::Variable(first + number)).collect());
         let goal = Symbol::from_term(&goal.term, first, self.graph).ok_or_else(too_large)?;
         let goal = goal.bind(&mut |number| (number == first).then(|| state.clone()));
-        self.solve_body(&Call { goal, wanted, guard, scope: Scope::User, place: None, is_first_enough })
+        self.first_clause = None;
+        let call = Call { goal, wanted, guard, scope: Scope::User, place: None, is_first_enough };
+        let mut answers = self.solve_body(&call)?;
+        for answer in answers.iter_mut().filter(|answer| answer.origin.is_none()) {
+            answer.origin = self.first_clause.clone();
+        }
+        Ok(answers)
     }
 
     /// What `task` gives, if it takes at most `work`.
@@ -209,7 +236,7 @@ impl<'a> Unfolder<'a> {
     /// The one answer of a test.
     fn succeed_if(&mut self, call: &Call, condition: Condition) -> Vec<Answer> {
         let guard = self.graph.assume(call.guard, condition);
-        if guard == Condition::FALSE { Vec::new() } else { vec![Answer { guard, outcome: Ok(call.wanted.clone()) }] }
+        if guard == Condition::FALSE { Vec::new() } else { vec![Answer::new(guard, Ok(call.wanted.clone()))] }
     }
 
     /// The one answer of `left = right` where `condition` holds.
@@ -221,7 +248,7 @@ impl<'a> Unfolder<'a> {
         if bindings.is_unusable || guard == Condition::FALSE {
             return call.bail_if(guard, UNUSABLE_TERM);
         }
-        vec![Answer { guard, outcome: Ok(bindings.resolve(&call.wanted)) }]
+        vec![Answer::new(guard, Ok(bindings.resolve(&call.wanted)))]
     }
 
     fn unify(&mut self, call: &Call, left: &Symbol, right: &Symbol) -> Answers {

@@ -1,13 +1,20 @@
 //! Branches that each make the same recursive call make it once, or a list of n items would be walked 2^n times.
+//!
+//! ```text
+//! count([X|Xs], N) :- ( X > 0 -> count(Xs, M), N is M + 1 ; count(Xs, N) ).
+//! ```
+//!
+//! The two branches have different goals left, so they cannot merge. But both wait at `count(Xs, _)`, which is solved
+//! once under the union of their guards. Each goes on with the answer, and they merge at the end.
 
+use super::branch::{Branch, Goal, Phase, Work};
 use super::merge::{Likeness, likeness};
 use super::symbol::Symbol;
-use super::thread::{Goal, Phase, Thread, Work};
 use super::{Answer, Call, Obstacle, Unfolder};
 use crate::engine::Scope;
 use crate::model::graph::Condition;
 
-/// A thread that takes part in a shared call.
+/// A branch that takes part in a shared call.
 struct Member {
     position: usize,
     /// The variables of its own form of the goal.
@@ -16,14 +23,14 @@ struct Member {
 }
 
 impl Unfolder<'_> {
-    /// Makes the call of the first waiting thread, for all that can share it.
-    pub(super) fn share_call(&mut self, threads: Vec<Thread>, scope: Scope) -> Result<Vec<Thread>, Obstacle> {
+    /// Makes the call of the first waiting branch, for all that can share it.
+    pub(super) fn share_call(&mut self, branches: Vec<Branch>, scope: Scope) -> Result<Vec<Branch>, Obstacle> {
         let (mut forms, mut members) = (Vec::<(Condition, Goal)>::new(), Vec::new());
-        for (position, thread) in threads.iter().enumerate().filter(|(_, thread)| thread.phase() == Phase::Recursing) {
-            let Ok(mut rest) = thread.work.clone() else { continue };
+        for (position, branch) in branches.iter().enumerate().filter(|(_, branch)| branch.phase() == Phase::Recursing) {
+            let Ok(mut rest) = branch.work.clone() else { continue };
             let Some(goal) = rest.goals.pop() else { continue };
             let variables = goal.symbol.variables();
-            if self.admit(&mut forms, thread.guard, goal) {
+            if self.admit(&mut forms, branch.guard, goal) {
                 members.push(Member { position, variables, rest });
             }
         }
@@ -43,18 +50,19 @@ impl Unfolder<'_> {
         };
         let answers = self.solve(&call)?;
         let mut next = Vec::new();
-        for (position, thread) in threads.into_iter().enumerate() {
+        for (position, branch) in branches.into_iter().enumerate() {
             let Some(member) = members.iter().find(|member| member.position == position) else {
-                next.push(thread);
+                next.push(branch);
                 continue;
             };
             for answer in &answers {
                 let guard =
-                    if members.len() == 1 { answer.guard } else { self.graph.assume(thread.guard, answer.guard) };
+                    if members.len() == 1 { answer.guard } else { self.graph.assume(branch.guard, answer.guard) };
                 if guard != Condition::FALSE {
                     let outcome = answer.outcome.clone().map(|values| self.renamed(&values));
-                    let resumed = self.resume(&call, &member.rest, &wanted(member), Answer { guard, outcome });
-                    next.push(Thread { clause: thread.clause, ..resumed });
+                    let answer = Answer { guard, outcome, origin: answer.origin.clone() };
+                    let resumed = self.resume(&call, &member.rest, &wanted(member), answer);
+                    next.push(resumed.continuing(branch.clause, &branch.origin));
                 }
             }
         }

@@ -1,4 +1,6 @@
-//! Any other built-in is run by the engine, once for each combination of the values it is given.
+//! Any other built-in is tabulated: the engine runs it now, once for each combination of the values it can be given.
+//!
+//! Where `x` is `a` or `bc`, `atom_length(X, N)` has the answer 1 under `x = a` and 2 under `x = bc`.
 
 use super::symbol::Symbol;
 use super::{Answers, Call, Obstacle, UNUSABLE_TERM, Unfolder, variable_count};
@@ -63,7 +65,7 @@ impl Unfolder<'_> {
         Ok(self.merge_answers(answers))
     }
 
-    pub(super) fn delegate(&mut self, call: &Call, name: Atom) -> Answers {
+    pub(super) fn tabulate(&mut self, call: &Call, name: Atom) -> Answers {
         let arity = call.goal.arguments().len();
         if !self.source.is_database_fixed
             || !matches!(self.source.program.resolve(Scope::User, name, arity), Resolved::Builtin)

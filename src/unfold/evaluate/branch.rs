@@ -1,4 +1,13 @@
-//! Control: the alternatives of one call advance side by side, in Prolog's order, so that they can merge where they meet.
+//! Control, without backtracking. The alternatives of one call are a list of branches in Prolog's order, each with a
+//! guard and the goals that it has left. They advance side by side, those furthest behind first, so that they can
+//! merge where they meet.
+//!
+//! ```text
+//! sign(X, S) :- ( X < 0 -> S = -1 ; S = 1 ), check(S).
+//! ```
+//!
+//! The test splits one branch into two, under `x < 0` and `x >= 0`. Each binds `S` and comes to `check(S)`, where
+//! they merge, so `check/1` is unfolded once. A cut subtracts the guard of its branch from those of all later ones.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -21,7 +30,7 @@ const DEEPEST: usize = 2500;
 pub(super) struct Goal {
     pub(super) symbol: Symbol,
     pub(super) place: Option<Rc<Place>>,
-    /// The goals inside it. A thread's total falls with each step, so the heaviest threads are furthest behind.
+    /// The goals inside it. A branch's total falls with each step, so the heaviest branches are furthest behind.
     weight: usize,
     is_recursive: bool,
 }
@@ -48,13 +57,14 @@ impl Work {
     }
 }
 
-pub(super) struct Thread {
+pub(super) struct Branch {
     pub(super) guard: Condition,
     pub(super) clause: usize,
+    pub(super) origin: Option<Rc<Place>>,
     pub(super) work: Result<Work, Rc<Obstacle>>,
 }
 
-/// What a thread does next, in order of urgency.
+/// What a branch does next, in order of urgency.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Phase {
     /// Earlier clauses go first, so that their cuts spare the later ones.
@@ -65,13 +75,23 @@ pub(super) enum Phase {
     Bailed,
 }
 
-impl Thread {
+impl Branch {
+    pub(super) fn new(guard: Condition, work: Result<Work, Rc<Obstacle>>) -> Self {
+        Self { guard, clause: 0, origin: None, work }
+    }
+
+    /// This branch as a later step of one in `clause`. The earlier choice of a clause stays its origin.
+    pub(super) fn continuing(self, clause: usize, origin: &Option<Rc<Place>>) -> Self {
+        Self { clause, origin: origin.clone().or(self.origin), ..self }
+    }
+
     pub(super) fn finished(answer: Answer) -> Self {
-        Self { guard: answer.guard, clause: 0, work: answer.outcome.map(|answer| Work { answer, goals: Vec::new() }) }
+        let work = answer.outcome.map(|answer| Work { answer, goals: Vec::new() });
+        Self { origin: answer.origin, ..Self::new(answer.guard, work) }
     }
 
     pub(super) fn into_answer(self) -> Answer {
-        Answer { guard: self.guard, outcome: self.work.map(|work| work.answer) }
+        Answer { guard: self.guard, outcome: self.work.map(|work| work.answer), origin: self.origin }
     }
 
     pub(super) fn phase(&self) -> Phase {
@@ -85,7 +105,7 @@ impl Thread {
 }
 
 /// The parts of a control construct that are goals.
-pub(super) fn branches(goal: &Symbol) -> Option<(Atom, &[Symbol])> {
+pub(super) fn control_parts(goal: &Symbol) -> Option<(Atom, &[Symbol])> {
     let Symbol::Compound(structure) = goal else { return None };
     match (structure.name, structure.arguments.len()) {
         (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2)
@@ -95,13 +115,13 @@ pub(super) fn branches(goal: &Symbol) -> Option<(Atom, &[Symbol])> {
 }
 
 fn weight(goal: &Symbol) -> usize {
-    1 + branches(goal).map_or(0, |(_, parts)| parts.iter().map(weight).sum())
+    1 + control_parts(goal).map_or(0, |(_, parts)| parts.iter().map(weight).sum())
 }
 
 impl Unfolder<'_> {
     /// `goal` as a body: a variable in it is called, and an atom is no longer data that could merge with another.
     pub(super) fn as_body(&self, goal: &Symbol) -> Symbol {
-        match (branches(goal), goal.as_callable(self.graph)) {
+        match (control_parts(goal), goal.as_callable(self.graph)) {
             (Some((name, parts)), _) => Symbol::compound(name, parts.iter().map(|part| self.as_body(part)).collect()),
             (_, Some((name, []))) => Symbol::Fixed(Term::Atom(name)),
             (_, Some(_)) => goal.clone(),
@@ -138,80 +158,82 @@ impl Unfolder<'_> {
     }
 
     /// A part of a control construct that the state supplies. It may be a cut or a condition, which `call/1` would hide.
-    fn hidden_branch<'goal>(&self, goal: &'goal Symbol) -> Option<&'goal Symbol> {
-        branches(goal)?.1.iter().find_map(|part| match part {
+    fn hidden_part<'goal>(&self, goal: &'goal Symbol) -> Option<&'goal Symbol> {
+        control_parts(goal)?.1.iter().find_map(|part| match part {
             Symbol::Scalar(_) if part.as_callable(self.graph).is_none() => Some(part),
-            _ => self.hidden_branch(part),
+            _ => self.hidden_part(part),
         })
     }
 
     /// Solves any goal, with its cuts kept inside.
     pub(super) fn solve_body(&mut self, call: &Call) -> Answers {
-        if let Some(part) = self.hidden_branch(&call.goal) {
+        if let Some(part) = self.hidden_part(&call.goal) {
             return self.split_cases(&call.for_goal(Symbol::compound(Atom::CALL, vec![call.goal.clone()])), part);
         }
         let mut work = self.new_work(call, call.wanted.clone());
         self.push(&mut work, &self.as_body(&call.goal), &call.place);
-        self.run(vec![Thread { guard: call.guard, clause: 0, work: Ok(work) }], call.scope, call)
+        self.run(vec![Branch::new(call.guard, Ok(work))], call.scope, call)
     }
 
-    pub(super) fn run(&mut self, mut threads: Vec<Thread>, scope: Scope, call: &Call) -> Answers {
+    pub(super) fn run(&mut self, mut branches: Vec<Branch>, scope: Scope, call: &Call) -> Answers {
         if self.depth == DEEPEST {
             return Ok(call.bail_for_values(call.guard, "this recursion goes too deep to compile"));
         }
         self.depth += 1;
-        while let Some(phase) = threads.iter().map(Thread::phase).min() {
-            self.charge(threads.len(), call)?;
-            threads = self.merge(threads, phase);
-            threads = match phase {
-                Phase::Running(..) => self.advance(threads, phase, scope)?,
-                Phase::Recursing => self.share_call(threads, scope)?,
+        while let Some(phase) = branches.iter().map(Branch::phase).min() {
+            self.charge(branches.len(), call)?;
+            branches = self.merge(branches, phase);
+            branches = match phase {
+                Phase::Running(..) => self.advance(branches, phase, scope)?,
+                Phase::Recursing => self.share_call(branches, scope)?,
                 Phase::Finished | Phase::Bailed => break,
             };
         }
         self.depth -= 1;
-        Ok(threads.into_iter().map(Thread::into_answer).collect())
+        Ok(branches.into_iter().map(Branch::into_answer).collect())
     }
 
-    /// Takes one step in each thread of `phase`. A cut takes its states away from all later threads.
-    fn advance(&mut self, threads: Vec<Thread>, phase: Phase, scope: Scope) -> Result<Vec<Thread>, Obstacle> {
-        let (mut next, mut cuts) = (Vec::with_capacity(threads.len()), Condition::FALSE);
-        for mut thread in threads {
+    /// Takes one step in each branch of `phase`. A cut takes its states away from all later branches.
+    fn advance(&mut self, branches: Vec<Branch>, phase: Phase, scope: Scope) -> Result<Vec<Branch>, Obstacle> {
+        let (mut next, mut cuts) = (Vec::with_capacity(branches.len()), Condition::FALSE);
+        for mut branch in branches {
             if cuts != Condition::FALSE {
-                thread.guard = self.graph.deny(thread.guard, cuts);
+                branch.guard = self.graph.deny(branch.guard, cuts);
             }
-            let moves = thread.phase() == phase;
-            match thread.work {
-                _ if thread.guard == Condition::FALSE => {}
+            let moves = branch.phase() == phase;
+            match branch.work {
+                _ if branch.guard == Condition::FALSE => {}
                 Ok(mut work) if moves => {
-                    let Goal { symbol, place, .. } = work.goals.pop().expect("a running thread has a goal");
+                    let Goal { symbol, place, .. } = work.goals.pop().expect("a running branch has a goal");
                     if matches!(symbol, Symbol::Fixed(Term::Atom(Atom::CUT))) {
-                        cuts = self.graph.or(cuts, thread.guard);
-                        next.push(Thread { work: Ok(work), ..thread });
+                        cuts = self.graph.or(cuts, branch.guard);
+                        next.push(Branch { work: Ok(work), ..branch });
                         continue;
                     }
                     let wanted = Symbol::NIL;
-                    let call = Call { goal: symbol, wanted, guard: thread.guard, scope, place, is_first_enough: false };
+                    let call = Call { goal: symbol, wanted, guard: branch.guard, scope, place, is_first_enough: false };
                     let successors = self.step(call, work)?;
-                    next.extend(successors.into_iter().map(|successor| Thread { clause: thread.clause, ..successor }));
+                    next.extend(
+                        successors.into_iter().map(|successor| successor.continuing(branch.clause, &branch.origin)),
+                    );
                 }
-                _ => next.push(thread),
+                _ => next.push(branch),
             }
         }
         Ok(next)
     }
 
-    fn step(&mut self, mut call: Call, mut work: Work) -> Result<Vec<Thread>, Obstacle> {
-        match branches(&call.goal) {
+    fn step(&mut self, mut call: Call, mut work: Work) -> Result<Vec<Branch>, Obstacle> {
+        match control_parts(&call.goal) {
             Some((Atom::NOT_PROVABLE, [test])) => self.choose(&call, work, true, [test, &FAIL, &TRUE]),
             Some((name @ (Atom::IF_THEN | Atom::SOFT_IF_THEN), [test, then])) => {
                 self.choose(&call, work, name == Atom::IF_THEN, [test, then, &FAIL])
             }
-            Some((_, [left, right])) => match branches(left) {
+            Some((_, [left, right])) => match control_parts(left) {
                 Some((name @ (Atom::IF_THEN | Atom::SOFT_IF_THEN), [test, then])) => {
                     self.choose(&call, work, name == Atom::IF_THEN, [test, then, right])
                 }
-                _ => Ok([left, right].map(|branch| self.enter(&call, call.guard, work.clone(), branch)).into()),
+                _ => Ok([left, right].map(|body| self.enter(&call, call.guard, work.clone(), body)).into()),
             },
             _ => {
                 self.fuse_findall(&mut call, &mut work);
@@ -225,9 +247,9 @@ impl Unfolder<'_> {
         }
     }
 
-    fn enter(&self, call: &Call, guard: Condition, mut work: Work, branch: &Symbol) -> Thread {
-        self.push(&mut work, branch, &call.place);
-        Thread { guard, clause: 0, work: Ok(work) }
+    fn enter(&self, call: &Call, guard: Condition, mut work: Work, body: &Symbol) -> Branch {
+        self.push(&mut work, body, &call.place);
+        Branch::new(guard, Ok(work))
     }
 
     fn choose(
@@ -236,7 +258,7 @@ impl Unfolder<'_> {
         work: Work,
         is_first_enough: bool,
         [test, then, otherwise]: [&Symbol; 3],
-    ) -> Result<Vec<Thread>, Obstacle> {
+    ) -> Result<Vec<Branch>, Obstacle> {
         let mut success = work.clone();
         let always_fails = matches!(then, Symbol::Fixed(Term::Atom(Atom::FAIL)));
         self.push(&mut success, then, &call.place);
@@ -251,12 +273,12 @@ impl Unfolder<'_> {
             answers.iter().filter(|answer| answer.outcome.is_ok()).map(|answer| answer.guard).collect();
         let succeeds = self.graph.any(&guards);
         let fails = self.graph.deny(call.guard, succeeds);
-        let mut threads: Vec<Thread> =
+        let mut branches: Vec<Branch> =
             answers.into_iter().map(|answer| self.resume(call, &success, &wanted, answer)).collect();
         if fails != Condition::FALSE {
-            threads.push(self.enter(call, fails, work, otherwise));
+            branches.push(self.enter(call, fails, work, otherwise));
         }
-        Ok(threads)
+        Ok(branches)
     }
 
     /// Whether `work` is sure to reach a cut, whatever the variables `bound` are bound to.
@@ -273,8 +295,8 @@ impl Unfolder<'_> {
         false
     }
 
-    /// The thread that goes on with `work` after `answer` has bound the variables `wanted`.
-    pub(super) fn resume(&mut self, call: &Call, work: &Work, wanted: &[u32], answer: Answer) -> Thread {
+    /// The branch that goes on with `work` after `answer` has bound the variables `wanted`.
+    pub(super) fn resume(&mut self, call: &Call, work: &Work, wanted: &[u32], answer: Answer) -> Branch {
         let work = answer.outcome.and_then(|values| {
             let (mut work, values) = (work.clone(), values.boxed(self.graph));
             for symbol in work.symbols_mut() {
@@ -289,6 +311,6 @@ impl Unfolder<'_> {
                 Ok(work)
             }
         });
-        Thread { guard: answer.guard, clause: 0, work }
+        Branch { origin: answer.origin, ..Branch::new(answer.guard, work) }
     }
 }

@@ -9,13 +9,13 @@ use super::{Condition, Graph, Node, Value};
 
 /// What values and conditions come to in each sample.
 #[derive(Default)]
-pub(crate) struct Witnesses {
+pub(crate) struct SampledStates {
     count: usize,
     values: FxHashMap<Value, Rc<[i64]>>,
     conditions: FxHashMap<Condition, Rc<[bool]>>,
 }
 
-impl Witnesses {
+impl SampledStates {
     /// Each sample has a code for each of `fields`.
     pub(crate) fn new(fields: &[Value], samples: &[Vec<i64>]) -> Self {
         let column = |(slot, &field): (usize, &Value)| (field, samples.iter().map(|codes| codes[slot]).collect());
