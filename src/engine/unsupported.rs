@@ -42,11 +42,9 @@ const OMISSIONS: [Omission; 10] = [
         names: "tabling table abolish_all_tables",
     },
     Omission {
-        reason: "a program cannot open files",
-        way_round: "load data as facts with consult/1, read standard input with read/1, and redirect the output",
-        names: "csv filesex pio pure_input open close see tell append_file set_input set_output \
-                read_file_to_terms read_file_to_string phrase_from_file csv_read_file delete_file rename_file \
-                make_directory exists_file",
+        reason: "a program can only read files",
+        way_round: "write to standard output, and redirect that",
+        names: "filesex append_file csv_write_file delete_file rename_file make_directory",
     },
     Omission {
         reason: "a program cannot start processes or reach the network",

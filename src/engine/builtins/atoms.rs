@@ -14,11 +14,6 @@ pub(super) static BUILTINS: &[Builtin] = &[
     pure("split_string", 4, split_string),
 ];
 
-/// The library's name for a form: `atom` or `string`.
-fn form(cell: Cell) -> Form {
-    if cell.name().name() == "string" { Form::String } else { Form::Atom }
-}
-
 fn join(machine: &mut Machine, items: &[Cell], separator: &str) -> Step<String> {
     let mut joined = String::new();
     for (position, &item) in items.iter().enumerate() {
@@ -35,7 +30,7 @@ fn join(machine: &mut Machine, items: &[Cell], separator: &str) -> Step<String> 
 fn concatenate(machine: &mut Machine) -> Step {
     let [kind, first, second, whole] = machine.arguments();
     let joined = join(machine, &[first, second], "")?;
-    machine.unify_text(whole, form(kind), &joined)
+    machine.unify_text(whole, Form::named(kind), &joined)
 }
 
 fn join_or_split(machine: &mut Machine) -> Step {
@@ -59,7 +54,7 @@ fn slice(machine: &mut Machine) -> Step {
     let (text, before, length) = (machine.atomic(text)?, machine.size(before)?, machine.size(length)?);
     machine.heap.note_work(before / 8);
     let slice: String = text.chars().skip(before).take(length).collect();
-    machine.unify_text(part, form(kind), &slice)
+    machine.unify_text(part, Form::named(kind), &slice)
 }
 
 /// The positions, in characters, at which a part occurs in a text, overlaps included.

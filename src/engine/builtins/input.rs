@@ -1,4 +1,4 @@
-//! Reading terms and characters, from the input or from text.
+//! Reading terms and characters, from a stream or from text.
 
 use super::text::Form;
 use super::{Builtin, effect, pure};
@@ -9,11 +9,12 @@ use crate::syntax;
 use crate::term::{Atom, Term};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    effect("read_", 2, read),
+    effect("read_", 3, read),
     pure("parse_", 3, |machine| unify_parsed(machine, &machine.text(machine.arguments::<3>()[2])?)),
-    effect("get_code", 1, |machine| next_code(machine, true)),
-    effect("peek_code", 1, |machine| next_code(machine, false)),
-    effect("read_line_", 1, read_line),
+    effect("get_code", 2, |machine| next_code(machine, true)),
+    effect("peek_code", 2, |machine| next_code(machine, false)),
+    effect("read_until_", 5, read_until),
+    effect("read_characters_", 4, read_characters),
 ];
 
 /// Unifies the first argument with the term in `text`, and the second with its `Name = Variable` pairs.
@@ -31,38 +32,76 @@ fn unify_parsed(machine: &mut Machine, text: &str) -> Step {
     Ok(machine.heap.unify(term, Cell::reference(start)) && machine.heap.unify(bindings, Cell::reference(start + 1)))
 }
 
+/// `read_(Term, Bindings, Stream)`.
 fn read(machine: &mut Machine) -> Step {
+    let input = machine.input_stream(machine.arguments::<3>()[2])?;
     let end = loop {
-        match syntax::clause_end(&machine.streams.unread) {
+        match syntax::clause_end(machine.unread(input)) {
             Some(end) => break end,
-            None if machine.fetch_line()? => {}
-            None if syntax::is_blank(&machine.streams.unread) => break machine.streams.unread.len(),
+            None if machine.fetch(input)? => {}
+            None if syntax::is_blank(machine.unread(input)) => break machine.unread(input).len(),
             None => {
-                machine.streams.unread.clear();
+                machine.take_unread(input, machine.unread(input).len());
                 return Err(signal::error("syntax_error", &["end_of_file"], None));
             }
         }
     };
-    let text: String = machine.streams.unread.drain(..end).collect();
+    let text = machine.take_unread(input, end);
     unify_parsed(machine, &text)
+}
+
+fn code_of(character: Option<char>) -> i64 {
+    character.map_or(-1, |character| u32::from(character).into())
 }
 
 /// Gives -1 at the end of the input.
 fn next_code(machine: &mut Machine, consumes: bool) -> Step {
-    let has_more = !machine.streams.unread.is_empty() || machine.fetch_line()?;
-    let next = machine.streams.unread.chars().next();
-    if has_more && consumes {
-        machine.streams.unread.remove(0);
+    let [stream, code] = machine.arguments();
+    let input = machine.input_stream(stream)?;
+    if machine.unread(input).is_empty() {
+        machine.fetch(input)?;
     }
-    machine.unify_integer(machine.registers[0], next.map_or(-1, |character| u32::from(character).into()))
+    let next = machine.unread(input).chars().next();
+    if consumes {
+        machine.take_unread(input, next.map_or(0, char::len_utf8));
+    }
+    machine.unify_integer(code, code_of(next))
 }
 
-/// Fails at the end of the input.
-fn read_line(machine: &mut Machine) -> Step {
-    if machine.streams.unread.is_empty() && !machine.fetch_line()? {
-        return Ok(false);
+/// `read_until_(Stream, Separators, Separator, Form, Text)`, where Separator is -1 at the end of the input.
+fn read_until(machine: &mut Machine) -> Step {
+    let [stream, separators, separator, form, text] = machine.arguments();
+    let (input, separators) = (machine.input_stream(stream)?, machine.text(separators)?);
+    let mut searched = 0;
+    let length = loop {
+        let unread = machine.unread(input);
+        if let Some(offset) = unread[searched..].find(|character| separators.contains(character)) {
+            break searched + offset;
+        }
+        searched = unread.len();
+        if !machine.fetch(input)? {
+            break searched;
+        }
+    };
+    let found = machine.take_unread(input, length);
+    let end = machine.unread(input).chars().next();
+    machine.take_unread(input, end.map_or(0, char::len_utf8));
+    Ok(machine.unify_integer(separator, code_of(end))? && machine.unify_text(text, Form::named(form), &found)?)
+}
+
+/// `read_characters_(Stream, Count, Form, Text)`, which reads fewer only at the end of the input.
+fn read_characters(machine: &mut Machine) -> Step {
+    let [stream, count, form, text] = machine.arguments();
+    let (input, count) = (machine.input_stream(stream)?, machine.size(count)?);
+    let (mut length, mut missing) = (0, count);
+    loop {
+        for character in machine.unread(input)[length..].chars().take(missing) {
+            (length, missing) = (length + character.len_utf8(), missing - 1);
+        }
+        if missing == 0 || !machine.fetch(input)? {
+            break;
+        }
     }
-    let unread = &mut machine.streams.unread;
-    let line: String = unread.drain(..unread.find('\n').map_or(unread.len(), |end| end + 1)).collect();
-    machine.unify_text(machine.registers[0], Form::String, line.trim_end_matches('\n'))
+    let found = machine.take_unread(input, length);
+    machine.unify_text(text, Form::named(form), &found)
 }

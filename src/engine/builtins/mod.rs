@@ -3,6 +3,7 @@
 mod atoms;
 mod control;
 mod database;
+mod files;
 mod format;
 mod input;
 mod lists;
@@ -46,6 +47,7 @@ fn all() -> impl Iterator<Item = &'static Builtin> {
         output::BUILTINS,
         format::BUILTINS,
         input::BUILTINS,
+        files::BUILTINS,
         system::BUILTINS,
     ];
     tables.into_iter().flatten()

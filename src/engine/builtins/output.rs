@@ -18,10 +18,15 @@ pub(super) static BUILTINS: &[Builtin] = &[
     effect("write_term", 3, write_term),
     effect("portray_clause", 2, portray_clause),
     effect("flush_output", 0, |machine| Ok(machine.flush().map(|()| true)?)),
+    effect("current_output", 1, current_output),
+    effect("set_output", 1, set_output),
     pure("term_text_", 2, term_text),
     pure("start_capture_", 0, start_capture),
     pure("finish_capture_", 1, finish_capture),
 ];
+
+/// What the name of the stream of a `with_output_to/2` starts with.
+const CAPTURE: &str = "<capture>";
 
 impl Machine {
     pub(super) fn output_stream(&self, cell: Cell) -> Step<Stream> {
@@ -29,7 +34,14 @@ impl Machine {
             Some("current_output") => Ok(Stream::Current),
             Some("user_output" | "user") => Ok(Stream::Output),
             Some("user_error") => Ok(Stream::Error),
-            Some(name) => Err(signal::missing("stream", Term::atom(name))),
+            Some(name) if self.input_stream(cell).is_ok() => {
+                Err(signal::forbidden("output", "stream", Term::atom(name)))
+            }
+            Some(name) => {
+                let position = name.strip_prefix(CAPTURE).and_then(|position| position.parse().ok());
+                let open = position.filter(|&position| self.streams.is_capturing(position));
+                open.map(Stream::Capture).ok_or_else(|| signal::missing("stream", Term::atom(name)))
+            }
             None if is_unbound(cell) => Err(signal::unbound()),
             None => Err(self.heap.out_of_domain("stream_or_alias", cell)),
         }
@@ -60,6 +72,21 @@ impl Machine {
             WriteOptions { variable_names: &names, ..WriteOptions::CANONICAL },
         ))
     }
+}
+
+fn current_output(machine: &mut Machine) -> Step {
+    let name = match machine.streams.actual(Stream::Current) {
+        Stream::Capture(position) => format!("{CAPTURE}{position}"),
+        Stream::Error => "user_error".to_owned(),
+        _ => "user_output".to_owned(),
+    };
+    machine.unify_text(machine.registers[0], Form::Atom, &name)
+}
+
+fn set_output(machine: &mut Machine) -> Step {
+    let stream = machine.output_stream(machine.arguments::<1>()[0])?;
+    machine.streams.choose(stream);
+    Ok(true)
 }
 
 fn write(machine: &mut Machine, options: WriteOptions, end: &str) -> Step {

@@ -5,15 +5,16 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{Builtin, effect, pure};
-use crate::engine::Machine;
 use crate::engine::cell::Cell;
 use crate::engine::machine::{cpu_seconds, epoch_seconds, wall_seconds};
 use crate::engine::signal::{self, Step};
+use crate::engine::{Machine, library};
 use crate::syntax::{DoubleQuotes, OperatorKind};
 use crate::term::{Atom, Term};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     effect("load_", 2, load),
+    effect("use_library_", 1, use_library),
     effect("include", 1, |machine| machine.consult_named(&machine.atomic(machine.arguments::<1>()[0])?, true)),
     effect("make", 0, Machine::reload_changed),
     effect("defer_", 1, defer),
@@ -37,6 +38,15 @@ const DOUBLE_QUOTES: [(&str, DoubleQuotes); 4] = [
 fn load(machine: &mut Machine) -> Step {
     let [name, again] = machine.arguments();
     machine.consult_named(&machine.atomic(name)?, again == Cell::TRUE)
+}
+
+/// Fails unless the name is that of an optional library.
+fn use_library(machine: &mut Machine) -> Step {
+    let Some(name) = library::optional(&machine.atomic(machine.arguments::<1>()[0])?) else { return Ok(false) };
+    if !machine.program.libraries.contains(&name) {
+        machine.program.libraries.push(name);
+    }
+    Ok(true)
 }
 
 /// Keeps a goal for the end of the text being loaded, and fails if there is none.

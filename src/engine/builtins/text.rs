@@ -20,6 +20,18 @@ pub(super) enum Form {
     NumberOrAtom,
 }
 
+impl Form {
+    /// The form that the library names by an atom.
+    pub(super) fn named(name: Cell) -> Self {
+        match name.name().name() {
+            "string" => Self::String,
+            "codes" => Self::Codes,
+            "value" => Self::NumberOrAtom,
+            _ => Self::Atom,
+        }
+    }
+}
+
 pub(super) static BUILTINS: &[Builtin] = &[
     pure("atom_chars", 2, |machine| convert(machine, Form::Atom, Form::Chars)),
     pure("atom_codes", 2, |machine| convert(machine, Form::Atom, Form::Codes)),

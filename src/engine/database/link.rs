@@ -7,7 +7,7 @@ use super::{PredicateId, Program, Scope};
 use crate::engine::builtins::{self, Builtin};
 use crate::engine::cell::Cell;
 use crate::engine::compile::{self, Address, FAIL, Register};
-use crate::engine::library;
+use crate::engine::library::{self, Kind};
 use crate::term::Atom;
 
 /// Up to this many rules are chosen among by comparing keys one by one.
@@ -65,7 +65,7 @@ impl Program {
         } else if let Some(builtin) = builtins::find(name, arity) {
             Link::Builtin(builtin)
         } else {
-            match library::find(name, arity) {
+            match self.provided(scope, name, arity) {
                 None => Link::Missing,
                 Some(_) if scope == Scope::User => Link::Library(self.identify(Scope::Library, name, arity)),
                 Some(predicate) => {
@@ -78,6 +78,14 @@ impl Program {
         };
         self.links[id.0 as usize] = link;
         link
+    }
+
+    /// The library's predicate, unless it belongs to an optional library that the user's code has not asked for.
+    pub(super) fn provided(&self, scope: Scope, name: Atom, arity: usize) -> Option<&'static library::Predicate> {
+        library::find(name, arity).filter(|predicate| match predicate.kind {
+            Kind::Optional(library) => scope == Scope::Library || self.libraries.contains(&library),
+            _ => true,
+        })
     }
 
     fn link_static(&mut self, id: PredicateId) -> Link {

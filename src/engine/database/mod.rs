@@ -86,6 +86,10 @@ pub(crate) struct Program {
     pub(super) foreign: IndexMap<(Atom, usize), Foreign, FxBuildHasher>,
     pub(super) sources: Vec<Loaded>,
     pub(super) folders: Vec<PathBuf>,
+    /// The one folder whose files the program may reach, where it is held to one.
+    pub(super) confinement: Option<PathBuf>,
+    /// The names of the optional libraries that have been asked for.
+    pub(super) libraries: Vec<&'static str>,
     pub(super) bundled: Option<fn(&str) -> Option<&'static str>>,
 }
 

@@ -80,8 +80,10 @@ impl Program {
         if name == Atom::CALL && arity > 0 || builtins::find(name, arity).is_some() {
             return Resolved::Builtin;
         }
-        match library::find(name, arity) {
-            Some(predicate) if predicate.is_plain => Resolved::Predicate(Definition(Home::Library(&predicate.clauses))),
+        match self.provided(scope, name, arity) {
+            Some(predicate) if predicate.kind == library::Kind::Plain => {
+                Resolved::Predicate(Definition(Home::Library(&predicate.clauses)))
+            }
             Some(_) => Resolved::Builtin,
             None => Resolved::Unknown,
         }
@@ -104,7 +106,8 @@ impl Program {
 
     /// Every predicate that the user's code can call, its own first.
     pub(crate) fn known_names(&self) -> Vec<(Atom, usize)> {
-        let provided = self.foreign.keys().copied().chain(builtins::names()).chain(library::names());
+        let in_library = library::names().filter(|&(name, arity)| self.provided(Scope::User, name, arity).is_some());
+        let provided = self.foreign.keys().copied().chain(builtins::names()).chain(in_library);
         let provided = provided.filter(|&(name, arity)| is_visible(Scope::User, name) && !self.defines(name, arity));
         self.user_predicates().into_iter().chain(provided).collect()
     }

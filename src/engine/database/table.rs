@@ -3,7 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Clause;
-use super::index::{Chain, END, Fingerprint, INDEXED_ARGUMENTS, Index, Position};
+use super::index::{
+    Chain, END, Fingerprint, INDEXED_ARGUMENTS, Index, PARTS, PartSet, Position, Route, members, routes_within,
+};
 use crate::engine::cell::Cell;
 use crate::engine::compile::Address;
 use crate::engine::heap::Record;
@@ -50,10 +52,6 @@ impl Entry {
         cells[position].resolve(cells).key(cells)
     }
 
-    fn fingerprint(&self, arity: usize, wanted: u8) -> Fingerprint {
-        Fingerprint::new(self.record.cells(), &self.record.cells()[..arity], wanted)
-    }
-
     /// Clauses are tried in the order of this number.
     fn rank(&self) -> i64 {
         if self.at_front { -(self.created as i64) } else { self.created as i64 }
@@ -89,15 +87,18 @@ pub(crate) struct Table {
     live: usize,
     /// The erased entries that the last compaction had to keep.
     pinned: usize,
-    /// For each leading argument, how many live clauses have a variable in it.
-    open: [u32; INDEXED_ARGUMENTS],
+    /// The parts that can be indexed, and the routes to those that are not whole arguments.
+    parts: PartSet,
+    routes: Vec<Route>,
+    /// For each part, how many live clauses have a variable in it.
+    open: [u32; PARTS],
     /// Threads that share the table also share the work of indexing it.
     indexes: [OnceLock<Box<Index>>; MAX_INDEXES],
 }
 
 impl Table {
     pub(super) fn new(arity: usize) -> Self {
-        Self { arity, ..Self::default() }
+        Self { arity, parts: (1 << arity.min(INDEXED_ARGUMENTS)) - 1, ..Self::default() }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -118,8 +119,35 @@ impl Table {
         self.linked().map(|position| (position, self.entry(position))).filter(|(_, entry)| !entry.is_erased())
     }
 
+    fn fingerprint(&self, entry: &Entry, wanted: PartSet) -> Fingerprint {
+        let cells = entry.record.cells();
+        Fingerprint::new(cells, &cells[..self.arity], &self.routes, wanted)
+    }
+
+    /// Makes parts of the ground terms inside those arguments of a new clause that hold variables, while there is room.
+    /// The arguments take turns, so that a long one leaves room for the others.
+    fn add_routes(&mut self, entry: &Entry, open: PartSet) {
+        let compounds = members(open).filter(|&part| part < INDEXED_ARGUMENTS && entry.argument_key(part) != Cell::ANY);
+        let mut routes: Vec<(usize, Route)> =
+            compounds.flat_map(|part| routes_within(entry.record.cells(), part).into_iter().enumerate()).collect();
+        routes.sort_by_key(|&(turn, _)| turn);
+        for (_, route) in routes {
+            let part = INDEXED_ARGUMENTS + self.routes.len();
+            if part < PARTS && !self.routes.contains(&route) {
+                self.routes.push(route);
+                self.parts |= 1 << part;
+                let open = self.iter().filter(|(_, entry)| self.fingerprint(entry, 1 << part).known == 0);
+                self.open[part] = open.count() as u32;
+            }
+        }
+    }
+
     pub(super) fn add(&mut self, mut entry: Entry, generation: Generation, at_front: bool) {
-        let (position, fingerprint) = (self.entries.len() as Position, entry.fingerprint(self.arity, u8::MAX));
+        let (position, mut fingerprint) = (self.entries.len() as Position, self.fingerprint(&entry, self.parts));
+        if fingerprint.known != self.parts && INDEXED_ARGUMENTS + self.routes.len() < PARTS {
+            self.add_routes(&entry, self.parts & !fingerprint.known);
+            fingerprint = self.fingerprint(&entry, self.parts);
+        }
         (entry.created, entry.erased, entry.at_front) = (generation, NEVER, at_front);
         entry.key = if self.arity == 0 { Cell::ANY } else { entry.argument_key(0) };
         self.entries.push(entry);
@@ -133,10 +161,8 @@ impl Table {
 
     fn count(&mut self, fingerprint: &Fingerprint, change: i32) {
         self.live = self.live.wrapping_add_signed(change as isize);
-        for (position, open) in self.open.iter_mut().enumerate().take(self.arity) {
-            if fingerprint.known >> position & 1 == 0 {
-                *open = open.wrapping_add_signed(change);
-            }
+        for part in members(self.parts & !fingerprint.known) {
+            self.open[part] = self.open[part].wrapping_add_signed(change);
         }
     }
 
@@ -146,7 +172,7 @@ impl Table {
             return;
         }
         entry.erased = generation;
-        let fingerprint = entry.fingerprint(self.arity, u8::MAX);
+        let fingerprint = self.fingerprint(self.entry(position), self.parts);
         self.count(&fingerprint, -1);
         let is_erased = |position: Position| self.entries[position as usize].is_erased();
         self.chain.trim(&self.next, is_erased);
@@ -159,11 +185,11 @@ impl Table {
     pub(crate) fn scan(&self, cells: &[Cell], arguments: &[Cell], generation: Generation) -> Scan {
         let mut scan = Scan { generation, cursors: [self.chain.first, END], index: None };
         if self.live > SCANNED {
-            let is_selective = |&position: &usize| self.open[position] as usize <= self.live / 2;
-            let wanted = (0..self.arity.min(INDEXED_ARGUMENTS)).filter(is_selective).map(|bit| 1 << bit).sum();
-            let fingerprint = Fingerprint::new(cells, arguments, wanted);
-            if let Some((number, index)) = self.index_for(fingerprint.known)
-                && let Some(hash) = fingerprint.hash(index.arguments)
+            let is_selective = |&part: &usize| self.open[part] as usize <= self.live / 2;
+            let wanted = members(self.parts).filter(is_selective).map(|part| 1 << part).sum();
+            let fingerprint = Fingerprint::new(cells, arguments, &self.routes, wanted);
+            if let Some((number, index)) = self.index_for(self.worthwhile(fingerprint.known))
+                && let Some(hash) = fingerprint.hash(index.parts)
             {
                 (scan.cursors, scan.index) = ([index.first(hash), index.open.first], Some(number as u8));
             }
@@ -173,23 +199,39 @@ impl Table {
         scan
     }
 
-    /// The index on exactly these arguments or, once there is no room for more, the widest within them.
-    fn index_for(&self, arguments: u8) -> Option<(usize, &Index)> {
-        if arguments == 0 {
-            return None;
+    /// Leaves out the inner parts of known arguments, and those that would put more clauses on the open chain.
+    #[inline]
+    fn worthwhile(&self, known: PartSet) -> PartSet {
+        let inner = known >> INDEXED_ARGUMENTS << INDEXED_ARGUMENTS;
+        if inner == 0 {
+            return known;
         }
-        let indexes = self.indexes.iter().map(|index| &**index.get_or_init(|| self.build_index(arguments))).enumerate();
-        let usable = indexes.filter(|(_, index)| index.arguments & !arguments == 0);
-        usable
-            .clone()
-            .find(|(_, index)| index.arguments == arguments)
-            .or_else(|| usable.max_by_key(|(_, index)| index.arguments.count_ones()))
+        let least_open = members(known).map(|part| self.open[part]).min().unwrap_or(0);
+        let is_covered = |part: usize| {
+            let argument = usize::from(self.routes[part - INDEXED_ARGUMENTS][0]);
+            known >> argument & 1 != 0 && self.open[argument] <= self.open[part]
+        };
+        let is_useless = |&part: &usize| is_covered(part) || self.open[part] > least_open;
+        known - members(inner).filter(is_useless).map(|part| 1 << part).sum::<PartSet>()
     }
 
-    fn build_index(&self, arguments: u8) -> Box<Index> {
-        let mut index = Box::new(Index::new(arguments, self.entries.len()));
+    /// The index on exactly these parts or, once there is no room for more, the widest within them.
+    fn index_for(&self, parts: PartSet) -> Option<(usize, &Index)> {
+        if parts == 0 {
+            return None;
+        }
+        let indexes = self.indexes.iter().map(|index| &**index.get_or_init(|| self.build_index(parts))).enumerate();
+        let usable = indexes.filter(|(_, index)| index.parts & !parts == 0);
+        usable
+            .clone()
+            .find(|(_, index)| index.parts == parts)
+            .or_else(|| usable.max_by_key(|(_, index)| index.parts.count_ones()))
+    }
+
+    fn build_index(&self, parts: PartSet) -> Box<Index> {
+        let mut index = Box::new(Index::new(parts, self.entries.len()));
         for position in self.linked() {
-            index.add(position, &self.entry(position).fingerprint(self.arity, arguments), false);
+            index.add(position, &self.fingerprint(self.entry(position), parts), false);
         }
         index
     }
@@ -254,8 +296,8 @@ impl Table {
             self.chain.link(&mut self.next, position, entry.at_front);
         }
         for number in 0..MAX_INDEXES {
-            if let Some(arguments) = self.indexes[number].take().map(|index| index.arguments) {
-                self.indexes[number] = self.build_index(arguments).into();
+            if let Some(parts) = self.indexes[number].take().map(|index| index.parts) {
+                self.indexes[number] = self.build_index(parts).into();
             }
         }
         freed

@@ -61,14 +61,16 @@ alias_(Name, Arity, Alias) :-
 load_each_(Files, _) :- var(Files), !, instantiation_error(Files).
 load_each_([], _) :- !.
 load_each_([File|Files], Again) :- !, load_each_(File, Again), load_each_(Files, Again).
-load_each_(library(Name), _) :- !, ( built_in_library_(Name) -> true ; existence_error(source_sink, library(Name)) ).
+load_each_(library(Path), _) :- !,
+    file_name_(Path, Name),
+    ( ( built_in_library_(Name) ; use_library_(Name) ) -> true ; existence_error(source_sink, library(Path)) ).
 load_each_(Folder/File, Again) :- !, format(atom(Path), '~w/~w', [Folder, File]), load_(Path, Again).
 load_each_(File, Again) :- load_(File, Again).
 
 built_in_library_(Name) :-
-    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, debug, dif, error, format,
-                      gensym, heaps, listing, lists, main, nb_set, occurs, ordsets, pairs, random, rbtrees, readutil,
-                      solution_sequences, sort, statistics, strings, system, writef, yall ]).
+    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, csv, debug, dif, error,
+                      format, gensym, heaps, listing, lists, main, nb_set, occurs, ordsets, pairs, pio, pure_input,
+                      random, rbtrees, readutil, solution_sequences, sort, statistics, strings, system, writef, yall ]).
 
 % All modules share one namespace, so only the operators among the exports matter.
 module(_, Exports) :- \+ ( member(op(Priority, Kind, Name), Exports), \+ op(Priority, Kind, Name) ).

@@ -25,38 +25,60 @@ const PLAIN: [&str; 8] = [
 ];
 
 /// Prolog over the engine's own primitives, which passes for built in.
-const SYSTEM: [&str; 8] = [
+const SYSTEM: [&str; 9] = [
     include_str!("control.pl"),
     include_str!("solutions.pl"),
     include_str!("nb_set.pl"),
     include_str!("terms.pl"),
     include_str!("text.pl"),
-    include_str!("io.pl"),
+    include_str!("output.pl"),
+    include_str!("input.pl"),
     include_str!("database.pl"),
     include_str!("random.pl"),
 ];
 
+/// The libraries that a program sees only once it has asked for them, since it may well mean its own `digit/3`.
+const OPTIONAL: [(&str, &str); 1] = [("dcg/basics", include_str!("dcg_basics.pl"))];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Plain,
+    System,
+    /// With the name of its library.
+    Optional(&'static str),
+}
+
 pub(super) struct Predicate {
     arity: usize,
-    pub(super) is_plain: bool,
+    pub(super) kind: Kind,
     pub(super) clauses: Vec<Clause>,
 }
 
 /// The clauses of one name, of any arity.
 struct Section {
     text: &'static str,
-    is_plain: bool,
+    kind: Kind,
     predicates: OnceLock<Vec<Predicate>>,
 }
 
-static SECTIONS: LazyLock<IndexMap<&'static str, Section, FxBuildHasher>> = LazyLock::new(|| {
-    let mut sections = IndexMap::with_capacity_and_hasher(512, FxBuildHasher);
-    for (file, is_plain) in PLAIN.map(|file| (file, true)).into_iter().chain(SYSTEM.map(|file| (file, false))) {
+type Sections = IndexMap<&'static str, Section, FxBuildHasher>;
+
+/// Those that are always there, and then the optional ones, which may use a name again with another arity.
+static SECTIONS: [LazyLock<Sections>; 2] = [
+    LazyLock::new(|| {
+        sections(PLAIN.map(|file| (file, Kind::Plain)).into_iter().chain(SYSTEM.map(|file| (file, Kind::System))))
+    }),
+    LazyLock::new(|| sections(OPTIONAL.into_iter().map(|(name, file)| (file, Kind::Optional(name))))),
+];
+
+fn sections(files: impl Iterator<Item = (&'static str, Kind)>) -> Sections {
+    let mut sections = Sections::with_capacity_and_hasher(64 * files.size_hint().0, FxBuildHasher);
+    for (file, kind) in files {
         let (mut offset, mut start, mut current) = (0, 0, None);
         for line in file.split_inclusive('\n').chain(["end"]) {
             if let Some(name) = leading_name(line).filter(|&name| current != Some(name)) {
                 if let Some(finished) = current.replace(name) {
-                    let section = Section { text: &file[start..offset], is_plain, predicates: OnceLock::new() };
+                    let section = Section { text: &file[start..offset], kind, predicates: OnceLock::new() };
                     let earlier = sections.insert(finished, section);
                     debug_assert!(earlier.is_none(), "the clauses of {finished} are not together");
                 }
@@ -66,7 +88,7 @@ static SECTIONS: LazyLock<IndexMap<&'static str, Section, FxBuildHasher>> = Lazy
         }
     }
     sections
-});
+}
 
 /// The name of the clause that starts on this line. Heads are in prefix form, as in `=(X, X)` or `'=..'(X, Y)`.
 fn leading_name(line: &str) -> Option<&str> {
@@ -88,7 +110,7 @@ impl Section {
                 let arity = clause.head.as_callable().map_or(0, |(_, arguments)| arguments.len());
                 match predicates.iter_mut().find(|predicate| predicate.arity == arity) {
                     Some(predicate) => predicate.clauses.push(clause),
-                    None => predicates.push(Predicate { arity, is_plain: self.is_plain, clauses: vec![clause] }),
+                    None => predicates.push(Predicate { arity, kind: self.kind, clauses: vec![clause] }),
                 }
             }
             predicates
@@ -97,11 +119,18 @@ impl Section {
 }
 
 pub(super) fn find(name: Atom, arity: usize) -> Option<&'static Predicate> {
-    SECTIONS.get(name.name())?.predicates().iter().find(|predicate| predicate.arity == arity)
+    let named = SECTIONS.iter().filter_map(|sections| sections.get(name.name()));
+    named.flat_map(Section::predicates).find(|predicate| predicate.arity == arity)
 }
 
 pub(super) fn names() -> impl Iterator<Item = (Atom, usize)> {
-    SECTIONS.iter().flat_map(|(name, section)| section.predicates().iter().map(|found| (Atom::new(name), found.arity)))
+    let all = SECTIONS.iter().flat_map(|sections| sections.iter());
+    all.flat_map(|(name, section)| section.predicates().iter().map(|found| (Atom::new(name), found.arity)))
+}
+
+/// The optional library of this name.
+pub(super) fn optional(name: &str) -> Option<&'static str> {
+    OPTIONAL.into_iter().map(|(listed, _)| listed).find(|&listed| listed == name)
 }
 
 #[cfg(test)]

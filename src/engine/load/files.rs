@@ -21,8 +21,16 @@ fn identity(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
+pub(in crate::engine) fn unreadable(name: &str, reason: &dyn std::fmt::Display) -> Stop {
+    Stop::error(&format!("cannot read {name}: {reason}"))
+}
+
 /// The name of a file that differs from `name` only in case.
 pub(in crate::engine) fn similar_file(program: &Program, name: &str) -> Option<String> {
+    // A listing would tell of folders that the program may not read.
+    if program.confinement.is_some() {
+        return None;
+    }
     let loaded = program.sources.iter().filter_map(|loaded| loaded.identity.parent());
     let folders = loaded.chain(program.folders.iter().map(PathBuf::as_path)).chain([Path::new(".")]);
     let wanted = Path::new(name).file_name()?.to_str()?.to_lowercase();
@@ -50,31 +58,37 @@ impl Machine {
     }
 
     fn load_file(&mut self, path: &Path, name: String) -> Result<Vec<Diagnostic>, Stop> {
-        use std::io::Read;
-
-        let unreadable = |reason: &dyn std::fmt::Display| Stop::error(&format!("cannot read {name}: {reason}"));
-        let (modified, mut bytes) = (modified(path), Vec::new());
-        // Places in a text are counted in 32 bits, and decoding may triple its size.
-        let allowed = (self.limits().memory as u64 / 4).min(1 << 30);
-        let read = fs::File::open(path).and_then(|file| file.take(allowed + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| unreadable(&error))? as u64 > allowed {
-            return Err(self.stop_for(*signal::out_of_memory()));
-        }
-        let text = syntax::decode(&bytes).map_err(|error| unreadable(&error))?;
-        drop(bytes);
+        let modified = modified(path);
+        let text = syntax::decode(&self.read_bytes(path, &name)?).map_err(|error| unreadable(&name, &error))?;
         self.load(Loaded { source: Source::new(name, text), identity: identity(path), modified })
     }
 
-    fn find_file(&self, name: &str) -> Option<PathBuf> {
+    /// The whole of a file, within the memory limit. `name` is what to call it.
+    pub(in crate::engine) fn read_bytes(&self, path: &Path, name: &str) -> Result<Vec<u8>, Stop> {
+        use std::io::Read;
+
+        // Places in a text are counted in 32 bits, and decoding may triple its size.
+        let (allowed, mut bytes) = ((self.limits().memory as u64 / 4).min(1 << 30), Vec::new());
+        let read = fs::File::open(path).and_then(|file| file.take(allowed + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| unreadable(name, &error))? as u64 > allowed {
+            return Err(self.stop_for(*signal::out_of_memory()));
+        }
+        Ok(bytes)
+    }
+
+    /// The folder of the file that is being loaded, or whose code is running.
+    pub(super) fn asking_folder(&self) -> Option<PathBuf> {
         let loading =
             self.loading.open.last().map(|open| Arc::clone(&self.program.sources[open.source as usize].source));
-        let asking = loading.or_else(|| self.calling_source());
-        let beside = asking.as_ref().and_then(|source| Path::new(source.name()).parent());
-        let folders =
-            beside.into_iter().chain(self.program.folders.iter().map(PathBuf::as_path)).chain([Path::new("")]);
+        let asking = loading.or_else(|| self.calling_source())?;
+        Path::new(asking.name()).parent().map(Path::to_owned)
+    }
+
+    fn find_file(&self, name: &str) -> Option<PathBuf> {
+        let folders = self.asking_folder().into_iter().chain(self.program.folders.clone()).chain([PathBuf::new()]);
         folders
             .flat_map(|folder| EXTENSIONS.map(|extension| folder.join(format!("{name}{extension}"))))
-            .find(|path| path.is_file())
+            .find(|path| path.is_file() && self.may_consult(path))
     }
 
     /// `consult/1` for one name. Unless `again` is set, a file that has been loaded is left alone.
@@ -87,6 +101,12 @@ impl Machine {
         let diagnostics = match (self.find_file(name), self.program.bundled.and_then(|bundled| bundled(name))) {
             (Some(path), _) if is_wanted(&identity(&path)) => self.consult_file(&path)?,
             (None, Some(text)) if is_wanted(Path::new(name)) => self.consult_text(name, text)?,
+            (None, None) if self.program.confinement.is_some() => {
+                return Err(self
+                    .readable_file(name)
+                    .err()
+                    .unwrap_or_else(|| signal::missing("file", Term::atom(name))));
+            }
             (None, None) => return Err(signal::missing("source_sink", Term::atom(name))),
             _ => Vec::new(),
         };

@@ -1,5 +1,6 @@
 //! Loading source text: clauses go into the program, and directives run as they are read.
 
+mod access;
 mod conditions;
 mod files;
 
@@ -7,7 +8,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use files::similar_file;
+pub(super) use access::OUT_OF_BOUNDS;
+pub(super) use files::{similar_file, unreadable};
 
 use super::compile::{MAX_ARITY, is_body};
 use super::database::{Clause, Loaded, PredicateId, Scope};

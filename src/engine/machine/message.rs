@@ -1,6 +1,8 @@
 //! Error terms, put in words.
 
 use crate::engine::database::Program;
+use crate::engine::library::{self, Kind};
+use crate::engine::load::OUT_OF_BOUNDS;
 use crate::engine::unsupported;
 use crate::syntax::{self, WriteOptions};
 use crate::term::{Atom, Term};
@@ -23,6 +25,14 @@ fn word(term: &Term) -> &str {
     match term {
         Term::Atom(name) => name.name(),
         Term::Text(text) => text,
+        _ => "",
+    }
+}
+
+/// The text in `error(Formal, context(Predicate, Text))`.
+fn remark(ball: &Term) -> &str {
+    match ball.as_callable().and_then(|(_, parts)| parts.last()?.as_callable()) {
+        Some((_, [_, text])) => word(text),
         _ => "",
     }
 }
@@ -54,6 +64,12 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
             format!("type error: {} is not a number", show(culprit))
         }
         ("type_error", [kind, culprit]) => format!("type error: expected {}, found {}", spaced(kind), show(culprit)),
+        ("domain_error", [kind, found])
+            if let Some((name, [expected])) = kind.as_callable()
+                && name.name() == "row_arity" =>
+        {
+            format!("{}: this row has {} fields, not {}", remark(ball), show(found), show(expected))
+        }
         ("domain_error", [kind, culprit]) => {
             format!("domain error: expected {}, found {}", spaced(kind), show(culprit))
         }
@@ -62,6 +78,18 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
             ("source_sink", _) => return missing_file(program, culprit, &show(culprit)),
             _ => format!("there is no {} {}", spaced(kind), show(culprit)),
         },
+        ("permission_error", [_, kind, file]) if word(kind) == OUT_OF_BOUNDS => {
+            let folders = match program.confinement {
+                Some(_) => "its own folder",
+                None => "the folder of the rules or the current folder",
+            };
+            let text = format!("no permission to open {}: a program reads only files beneath {folders}", show(file));
+            return hinted(&text, "copy the file there under a name that is not hidden, or pass it on standard input");
+        }
+        ("permission_error", [action, _, file]) if word(action) == "write" => {
+            let text = format!("no permission to open {}: a program cannot write files", show(file));
+            return hinted(&text, "write to standard output, and redirect that");
+        }
         ("permission_error", [action, kind, culprit]) => {
             let text = format!("no permission to {} {} {}", spaced(action), spaced(kind), show(culprit));
             let is_own = as_indicator(culprit).is_some_and(|(name, arity)| program.defines(name, arity));
@@ -118,6 +146,10 @@ fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<Strin
     let indicator = program.indicator(name, arity);
     if let Some(omission) = unsupported::predicate(name.name(), arity) {
         return (format!("{indicator} is not available: {}", omission.reason), Some(omission.way_round.to_owned()));
+    }
+    if let Some(Kind::Optional(library)) = library::find(name, arity).map(|predicate| predicate.kind) {
+        let hint = format!("define it or, for the library's, add `:- use_module(library({library})).`");
+        return (format!("unknown procedure {indicator}"), Some(hint));
     }
     let hint = match program.nearest(name, arity) {
         Some(nearest) => format!("did you mean {nearest}?"),

@@ -6,6 +6,7 @@ mod choice;
 mod collect;
 mod evaluate;
 mod exception;
+mod inputs;
 mod limits;
 mod message;
 mod report;

@@ -1,18 +1,22 @@
-//! The three streams that a program can reach, and the sink for warnings.
+//! The standard streams, captured output, and the sink for warnings.
 
 use std::io::{self, BufRead, Write};
 
 use super::Machine;
+use super::inputs::Inputs;
 use crate::engine::signal::{self, Step};
 use crate::engine::stop::Stop;
 use crate::syntax::Diagnostic;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(in crate::engine) enum Stream {
-    /// The output, unless `with_output_to/2` is capturing it.
+    /// Whichever of the others `set_output/1` or `with_output_to/2` has chosen.
+    #[default]
     Current,
     Output,
     Error,
+    /// A position among the captures.
+    Capture(usize),
 }
 
 /// Without a writer, text is discarded.
@@ -27,6 +31,8 @@ struct Capture {
     column: usize,
     /// The number of choice points when it began.
     level: usize,
+    /// The stream that was chosen before it.
+    outer: Stream,
 }
 
 #[derive(Default)]
@@ -35,6 +41,9 @@ pub(in crate::engine) struct Streams {
     error: Sink,
     captures: Vec<Capture>,
     captured_bytes: usize,
+    /// The current output, where that is not standard output.
+    chosen: Stream,
+    pub(in crate::engine) inputs: Inputs,
     input: Option<Box<dyn BufRead + Send>>,
     /// Input that has been fetched and not yet used.
     pub(in crate::engine) unread: String,
@@ -51,22 +60,41 @@ pub(in crate::engine) fn advance_column(column: usize, text: &str) -> usize {
 }
 
 impl Streams {
+    /// The stream itself, for [`Stream::Current`].
+    pub(in crate::engine) fn actual(&self, stream: Stream) -> Stream {
+        match (stream, self.chosen) {
+            (Stream::Current, Stream::Current) => Stream::Output,
+            (Stream::Current, chosen) => chosen,
+            _ => stream,
+        }
+    }
+
+    pub(in crate::engine) fn choose(&mut self, stream: Stream) {
+        self.chosen = self.actual(stream);
+    }
+
+    pub(in crate::engine) fn is_capturing(&self, position: usize) -> bool {
+        position < self.captures.len()
+    }
+
     pub(in crate::engine) fn column(&self, stream: Stream) -> usize {
-        match (stream, self.captures.last()) {
-            (Stream::Current, Some(capture)) => capture.column,
-            (Stream::Error, _) => self.error.column,
+        match self.actual(stream) {
+            Stream::Capture(position) => self.captures[position].column,
+            Stream::Error => self.error.column,
             _ => self.output.column,
         }
     }
 
     pub(in crate::engine) fn start_capture(&mut self, level: usize) {
-        self.captures.push(Capture { text: String::new(), column: 0, level });
+        let outer = std::mem::replace(&mut self.chosen, Stream::Capture(self.captures.len()));
+        self.captures.push(Capture { text: String::new(), column: 0, level, outer });
     }
 
     pub(in crate::engine) fn finish_capture(&mut self) -> String {
-        let text = self.captures.pop().map(|capture| capture.text).unwrap_or_default();
-        self.captured_bytes -= text.capacity();
-        text
+        let Some(capture) = self.captures.pop() else { return String::new() };
+        self.captured_bytes -= capture.text.capacity();
+        self.chosen = capture.outer;
+        capture.text
     }
 
     #[inline]
@@ -115,15 +143,16 @@ impl Machine {
 
     fn send(&mut self, stream: Stream, text: &str) -> io::Result<()> {
         let streams = &mut self.streams;
-        let sink = match (stream, streams.captures.last_mut()) {
-            (Stream::Current, Some(capture)) => {
+        let sink = match streams.actual(stream) {
+            Stream::Capture(position) => {
+                let capture = &mut streams.captures[position];
                 streams.captured_bytes -= capture.text.capacity();
                 capture.text.push_str(text);
                 streams.captured_bytes += capture.text.capacity();
                 capture.column = advance_column(capture.column, text);
                 return Ok(());
             }
-            (Stream::Error, _) => {
+            Stream::Error => {
                 // On a terminal the two streams must stay in order.
                 streams.output.writer.iter_mut().try_for_each(Write::flush)?;
                 &mut streams.error
@@ -135,8 +164,8 @@ impl Machine {
     }
 
     pub(in crate::engine) fn emit(&mut self, stream: Stream, text: &str) -> Step {
-        if let (Stream::Current, Some(capture)) = (stream, self.streams.captures.last())
-            && (capture.text.len() + text.len()) / 4 > self.heap.room
+        if let Stream::Capture(position) = self.streams.actual(stream)
+            && (self.streams.captures[position].text.len() + text.len()) / 4 > self.heap.room
         {
             return Err(signal::out_of_memory());
         }

@@ -14,7 +14,10 @@ fn pattern(random: &mut Rng, one_in: u8) -> [Option<u8>; 2] {
 fn written([first, second]: [Option<u8>; 2]) -> String {
     format!(
         "{}, {}",
-        first.map_or("_".into(), |value| format!("p({value})")),
+        first.map_or(["_", "p(_, _)"][usize::from(second.is_some())].into(), |value| match value {
+            0 => "p([0], a)".into(),
+            _ => format!("p([{value}|_], _)"),
+        }),
         second.map_or("_".into(), |value| value.to_string())
     )
 }
@@ -70,5 +73,17 @@ fn an_index_leaves_no_choice_point_after_the_last_match() {
     for goal in ["e(p(50), _)", "e(_, 50)", "append([1], [2], _)", "maplist(succ, [1], _)", "catch(true, _, true)"] {
         let mut answers = machine.solve(&term(goal));
         assert!(answers.next().unwrap() && !answers.may_have_more(), "{goal}");
+    }
+}
+
+#[test]
+fn facts_that_hold_variables_are_found_without_a_scan() {
+    let fact = |number| format!("move(s({number}, K), [K, at(p({}, _))]).\n", number + 1);
+    let mut machine = loaded(&(0..3000).map(fact).collect::<String>());
+    machine.set_limits(crate::engine::Limits { inferences: Some(50), ..Default::default() });
+    for goal in ["move(s(2000, k), [_, at(p(N, _))])", "move(s(M, _), [k, at(p(2002, 0))])"] {
+        let mut answers = machine.solve(&term(goal));
+        assert!(answers.next().unwrap() && !answers.may_have_more(), "{goal}");
+        assert!(answers.terms().unwrap().contains(&Term::Integer(2001)));
     }
 }

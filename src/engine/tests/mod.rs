@@ -2,6 +2,7 @@
 
 mod compiler;
 mod database;
+mod files;
 mod interface;
 mod limits;
 mod loading;

@@ -31,6 +31,7 @@ fn recording(files: &[PathBuf]) -> PathBuf {
 fn run_engine(files: &[PathBuf]) -> String {
     let mut machine = Machine::new(&Program::default());
     let printed = Printed::of(&mut machine);
+    machine.set_folders(vec![data("")]);
     machine.set_input(Box::new(io::Cursor::new(fs::read(data("input.txt")).unwrap())));
     for file in files {
         let diagnostics = machine.consult_file(file).unwrap();
@@ -45,7 +46,11 @@ fn run_swipl(files: &[PathBuf]) -> Option<String> {
     let unquoted_print = "set_prolog_flag(print_write_options, [numbervars(true)])";
     let mut command = Command::new("swipl");
     command.args(["-q", "-f", "none", "-g", unquoted_print, "-g", "ignore(main)", "-t", "halt"]).args(files);
-    command.env("LC_ALL", "C.UTF-8").stdin(fs::File::open(data("input.txt")).unwrap()).stderr(Stdio::null());
+    command
+        .current_dir(data(""))
+        .env("LC_ALL", "C.UTF-8")
+        .stdin(fs::File::open(data("input.txt")).unwrap())
+        .stderr(Stdio::null());
     command.output().ok().map(|output| String::from_utf8(output.stdout).unwrap())
 }
 

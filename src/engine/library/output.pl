@@ -1,21 +1,11 @@
-% Input and output. The streams are user_input, user_output and user_error.
+% Output. The streams are user_output and user_error.
 
-current_output(current_output).
-current_input(user_input).
-
-% Only the streams that are there already can be chosen.
-see(Stream) :- standard_(Stream, [user, user_input], see/1).
-tell(Stream) :- standard_(Stream, [user, user_output], tell/1).
-set_input(Stream) :- standard_(Stream, [user, user_input], set_input/1).
-set_output(Stream) :- standard_(Stream, [user, user_output, current_output], set_output/1).
-seeing(user).
-telling(user).
-seen.
-told.
+tell(Stream) :-
+    must_be(nonvar, Stream),
+    ( catch(set_output(Stream), error(existence_error(_, _), _), fail) -> true ; open(Stream, write, To), set_output(To) ).
+telling(Stream) :- current_output(Current), ( Current == user_output -> Stream = user ; Stream = Current ).
+told :- set_output(user_output).
 set_stream(_, _).
-
-standard_(Stream, Names, Predicate) :-
-    ( atom(Stream), memberchk(Stream, Names) -> true ; existence_error(procedure, Predicate) ).
 
 format(Template) :- format_stream_(current_output, Template, []).
 format(Template, Arguments) :- format_stream_(current_output, Template, Arguments).
@@ -125,33 +115,3 @@ leading_number_(Characters, Rest, Number) :-
 leading_digits_([Digit|Characters], Rest, [Digit|Digits]) :-
     char_type(Digit, digit), !, leading_digits_(Characters, Rest, Digits).
 leading_digits_(Rest, Rest, []).
-
-input_(Stream) :-
-    must_be(nonvar, Stream), ( memberchk(Stream, [user_input, user]) -> true ; existence_error(stream, Stream) ).
-
-read(Term) :- read_(Term, _).
-read(Stream, Term) :- input_(Stream), read_(Term, _).
-read_term(Term, Options) :- read_(Term, Names), ( memberchk(variable_names(Wanted), Options) -> Wanted = Names ; true ).
-read_term(Stream, Term, Options) :- input_(Stream), read_term(Term, Options).
-
-get_char(Character) :- get_code(Code), input_character_(Code, Character).
-get_char(Stream, Character) :- input_(Stream), get_char(Character).
-peek_char(Character) :- peek_code(Code), input_character_(Code, Character).
-peek_char(Stream, Character) :- input_(Stream), peek_char(Character).
-get_code(Stream, Code) :- input_(Stream), get_code(Code).
-peek_code(Stream, Code) :- input_(Stream), peek_code(Code).
-get0(Code) :- get_code(Code).
-get_single_char(Code) :- get_code(Code).
-get(Code) :- get_code(Next), ( between(0, 32, Next) -> get(Code) ; Code = Next ).
-skip(Character) :- is_character_(code, Character, Code), repeat, get_code(Next), ( Next == Code ; Next == -1 ), !.
-at_end_of_stream :- peek_code(-1).
-at_end_of_stream(Stream) :- peek_code(Stream, -1).
-prompt(_, _).
-prompt1(_).
-
-input_character_(Code, Character) :-
-    ( Code < 0 -> Character = end_of_file ; char_code(Found, Code), Character = Found ).
-
-read_line_to_string(Stream, Line) :- input_(Stream), ( read_line_(Text) -> Line = Text ; Line = end_of_file ).
-read_line_to_codes(Stream, Codes) :-
-    input_(Stream), ( read_line_(Text) -> string_codes(Text, Codes) ; Codes = end_of_file ).
