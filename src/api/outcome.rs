@@ -59,7 +59,9 @@ impl<State, Action, Cost> Outcome<State, Action, Cost> {
     ) -> Self {
         let expanded = report.counts.expanded;
         match report.ending {
-            Ending::Found(found) => Self::Found { path: Path(path(found)), expanded },
+            Ending::Found(found) => {
+                Self::Found { path: Path(search::Path { totals: Vec::new(), ..path(found) }), expanded }
+            }
             Ending::Unreachable => Self::Unreachable { expanded },
             Ending::Stopped(stop) => {
                 Self::Stopped { limit: stop.limit, lower_bound: stop.lower_bound.map(cost), expanded }

@@ -1,7 +1,9 @@
-//! `path`: a path from the start to a goal, or all the shortest ones.
+//! `path`: a path from the start to a goal, or an answer about many such paths.
 
-use crate::problem::{self, Fault, Route, ShortestPaths, Task, TierReport, Watcher};
-use crate::search::{Counts, Ending, Strategy};
+use std::num::NonZeroUsize;
+
+use crate::problem::{self, Fault, Route, Searched, ShortestPaths, Task, TierReport, Watcher};
+use crate::search::{Counts, Ending, Report, Strategy};
 use crate::term::{Number, Term};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,7 +12,7 @@ pub(crate) struct PathOptions {
     pub(crate) wanted: Wanted,
 }
 
-/// The kind of answer. All but the first need best-first search.
+/// The kind of answer. All but the first are found by best-first search, whatever the strategy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Wanted {
     #[default]
@@ -19,6 +21,10 @@ pub(crate) enum Wanted {
     Count,
     /// Every shortest path.
     All,
+    /// The states that lie on any shortest path.
+    OnPaths,
+    /// So many of the cheapest paths that repeat no state.
+    Best(NonZeroUsize),
 }
 
 /// The result of one query, whether alone or in a batch.
@@ -26,30 +32,58 @@ pub(crate) struct PathAnswer {
     /// What was asked for.
     pub(crate) options: PathOptions,
     pub(crate) ending: Ending<Route, Term, Number>,
-    /// Where they were asked for and there are any.
+    /// For [`Wanted::Count`] and [`Wanted::All`], where there are any.
     pub(crate) paths: Option<ShortestPaths>,
+    /// For [`Wanted::OnPaths`], nearest to the start first.
+    pub(crate) on_paths: Vec<Term>,
+    /// For [`Wanted::Best`], cheapest first. After a stop, those that were proved before it.
+    pub(crate) best: Vec<Route>,
     pub(crate) counts: Counts,
     pub(crate) tier: TierReport,
 }
 
 impl PathAnswer {
+    /// An answer with one path at most.
+    pub(crate) fn new(options: PathOptions, (Report { ending, counts }, tier): Searched<Route>) -> Self {
+        Self { options, ending, paths: None, on_paths: Vec::new(), best: Vec::new(), counts, tier }
+    }
+
     pub(crate) fn route(&self) -> Option<&Route> {
         if let Ending::Found(route) = &self.ending { Some(route) } else { None }
+    }
+
+    /// The answer with the path alone, and what else was found with it.
+    fn apart<T>(options: PathOptions, (report, tier): Searched<(Route, T)>) -> (Self, Option<T>) {
+        let (ending, more) = match report.ending {
+            Ending::Found((route, more)) => (Ending::Found(route), Some(more)),
+            Ending::Unreachable => (Ending::Unreachable, None),
+            Ending::Stopped(stop) => (Ending::Stopped(stop), None),
+        };
+        (Self::new(options, (Report { ending, counts: report.counts }, tier)), more)
     }
 }
 
 pub(crate) fn path(task: &mut Task, options: PathOptions, watcher: &mut dyn Watcher) -> Result<PathAnswer, Fault> {
-    let answer = if options.wanted == Wanted::One {
-        let (report, tier) = problem::shortest_path(task, options.strategy, watcher)?;
-        PathAnswer { options, ending: report.ending, paths: None, counts: report.counts, tier }
-    } else {
-        let (report, tier) = problem::shortest_paths(task, options.wanted == Wanted::All, watcher)?;
-        let (ending, paths) = match report.ending {
-            Ending::Found(paths) => (Ending::Found(paths.first.clone()), Some(paths)),
-            Ending::Unreachable => (Ending::Unreachable, None),
-            Ending::Stopped(stop) => (Ending::Stopped(stop), None),
-        };
-        PathAnswer { options, ending, paths, counts: report.counts, tier }
+    let answer = match options.wanted {
+        Wanted::One => PathAnswer::new(options, problem::shortest_path(task, options.strategy, watcher)?),
+        Wanted::Count | Wanted::All => {
+            let searched = problem::shortest_paths(task, options.wanted == Wanted::All, watcher)?;
+            let (answer, paths) = PathAnswer::apart(options, searched);
+            PathAnswer { paths, ..answer }
+        }
+        Wanted::OnPaths => {
+            let (answer, states) = PathAnswer::apart(options, problem::states_on_paths(task, watcher)?);
+            PathAnswer { on_paths: states.unwrap_or_default(), ..answer }
+        }
+        Wanted::Best(most) => {
+            let (cheapest, tier) = problem::cheapest_paths(task, most.get(), watcher)?;
+            let ending = match cheapest.stop {
+                Some(stop) => Ending::Stopped(stop),
+                None => cheapest.paths.first().cloned().map_or(Ending::Unreachable, Ending::Found),
+            };
+            let answer = PathAnswer::new(options, (Report { ending, counts: cheapest.counts }, tier));
+            PathAnswer { best: cheapest.paths, ..answer }
+        }
     };
     watcher.finish();
     task.machine.flush()?;

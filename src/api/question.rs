@@ -10,6 +10,8 @@ use crate::term::Term;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Question {
     pub(crate) from: Option<Term>,
+    /// Whether, without `from`, every answer of `start/1` is a start.
+    pub(crate) all_starts: bool,
     pub(crate) to: Option<Term>,
     /// A goal over `From`, `To`, and perhaps `Action` and `Cost`.
     pub(crate) moves: Option<String>,
@@ -22,6 +24,7 @@ impl Rules {
     pub(crate) fn task(&self, question: &Question, aim: Aim) -> Result<Task, Fault> {
         let request = Request {
             from: question.from.clone(),
+            all_starts: question.all_starts,
             to: question.to.clone(),
             aim,
             moves: question.moves.clone(),
@@ -55,5 +58,17 @@ impl Rules {
         let (name, span) = singletons.into_iter().find(|(name, _)| !ROLES.contains(&name.name()))?;
         let warning = Diagnostic::warning(format!("`{}` is ignored", name.name())).at(Place::new(&source, span));
         Some(warning.with_hint("the search reads From, To, Action and Cost; write `_` for anything else"))
+    }
+}
+
+impl Question {
+    /// A warning where `task`, which was made of this question, leaves out a second answer of `start/1`.
+    /// `option` is how the front end asks for them all.
+    pub(crate) fn ignored_start(&self, task: &Task, option: &str) -> Option<Diagnostic> {
+        let second = (self.from.is_none() && !self.all_starts).then(|| task.second_start())??;
+        let [first, second] = [&task.start, &second].map(|start| task.abridge(start));
+        let warning =
+            Diagnostic::warning(format!("start/1 also gives {second}, but the search starts from {first} alone"));
+        Some(warning.with_hint(format!("{option} searches from all of them at once")))
     }
 }

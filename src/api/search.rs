@@ -106,6 +106,7 @@ impl<'a> Search<'a> {
             states: route.states.into_iter().map(Term).collect(),
             actions: route.actions.into_iter().flatten().map(Term).collect(),
             cost: Term(route.cost.into()),
+            totals: Vec::new(),
         };
         Ok(Outcome::of(report, path, |cost| Term(cost.into())))
     }

@@ -16,7 +16,7 @@ use super::{Exit, Failure, Output, report};
 use crate::api::{self, Aim, Board, Cost, DistanceOptions, Distances, Fault, Rules, Spread, Task, TierReport};
 use crate::render::json::{self, Object};
 use crate::render::words::{counted, number};
-use crate::render::{board, histogram, svg};
+use crate::render::{self, board, histogram, svg};
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Number, Term};
 
@@ -32,6 +32,10 @@ Examples:
 pub(super) struct Arguments {
     /// The state to measure from, as a Prolog term [default: start/1]
     from: Option<String>,
+
+    /// Measure from the nearest answer of start/1, and not only from the first
+    #[arg(long, conflicts_with = "from")]
+    all_starts: bool,
 
     /// Print every state with its distance, nearest first
     #[arg(long)]
@@ -51,8 +55,10 @@ type Squares = FxHashMap<(u64, u64), f64>;
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
     let (options, began) = (&arguments.searching, Instant::now());
     spare_rules(&arguments.svg, options.files(rules))?;
+    output.make_way_for(&arguments.svg)?;
     let opened = Loaded::open(rules, options).and_then(|loaded| {
-        let task = loaded.task(arguments.from.as_deref(), None, None, Aim::Everything)?;
+        let task =
+            loaded.task_from_starts(arguments.from.as_deref(), None, arguments.all_starts, None, Aim::Everything)?;
         Ok((loaded.rules, task))
     });
     let (rules, mut task) = opened.map_err(|failure| report::stopped_early(failure, options.json, output))?;
@@ -145,7 +151,7 @@ fn print_json(spread: &Spread, tier: &TierReport, list: bool, output: &mut Outpu
 
 fn save(task: &Task, spread: &Spread, squares: &Squares, file: &Path) -> Result<(), Failure> {
     let partial = if spread.stop.is_some() { " (stopped early)" } else { "" };
-    let title = format!("Distances from {}{partial}", task.abridge(&task.start));
+    let title = format!("Distances from {}{partial}", render::path::origin(task));
     write_file(file, |writer| match task.board {
         Some(Board { rows, columns }) => {
             svg::heat_map(writer, rows, columns, &|row, column| squares.get(&(row, column)).copied(), &title)

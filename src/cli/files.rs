@@ -9,16 +9,18 @@ use crate::api::{Fault, default_memory};
 use crate::files::{cause, folder_of};
 use crate::render::words;
 
+/// Whether the name stands for standard input or output.
+pub(super) fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 /// The bytes of a file, or of stdin for `-`.
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
     // An input may be endless, and the buffer doubles as it grows.
     let (mut bytes, most) = (Vec::new(), default_memory() / 2);
     let mut fill = |reader: &mut dyn Read| reader.take(most as u64 + 1).read_to_end(&mut bytes);
-    let read = if path == Path::new("-") {
-        fill(&mut io::stdin())
-    } else {
-        File::open(path).and_then(|mut file| fill(&mut file))
-    };
+    let read =
+        if is_standard(path) { fill(&mut io::stdin()) } else { File::open(path).and_then(|mut file| fill(&mut file)) };
     if read.map_err(|error| unreadable(path, &error))? > most {
         let message =
             format!("{} is larger than a quarter of the free memory ({})", path.display(), words::bytes(most));
@@ -48,8 +50,12 @@ pub(super) fn spare_rules<'a>(
     }
 }
 
-/// Writes a file through a temporary one beside it, so that a failure leaves the old file whole.
+/// Writes a file through a temporary one beside it, so that a failure leaves the old file whole. `-` is stdout.
 pub(super) fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    if is_standard(path) {
+        let mut writer = BufWriter::with_capacity(1 << 16, io::stdout());
+        return Ok(write(&mut writer).and_then(|()| writer.flush())?);
+    }
     replace(path, write).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => error.into(),
         _ => Failure::bad_input(format!("cannot write {}: {}", path.display(), cause(&error))),

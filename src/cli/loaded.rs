@@ -42,7 +42,26 @@ impl<'a> Loaded<'a> {
         heuristic: Option<&str>,
         aim: Aim,
     ) -> Result<Task, Failure> {
-        Ok(self.with_heuristic(heuristic)?.task(&self.question(from, to)?, aim)?)
+        self.task_for(&self.question(from, to)?, heuristic, aim)
+    }
+
+    /// The same for a command that has `--all-starts`, without which a second start gets a warning.
+    pub(super) fn task_from_starts(
+        &self,
+        from: Option<&str>,
+        to: Option<&str>,
+        all_starts: bool,
+        heuristic: Option<&str>,
+        aim: Aim,
+    ) -> Result<Task, Failure> {
+        let question = Question { all_starts, ..self.question(from, to)? };
+        let task = self.task_for(&question, heuristic, aim)?;
+        print_warnings(question.ignored_start(&task, "--all-starts").as_slice());
+        Ok(task)
+    }
+
+    fn task_for(&self, question: &Question, heuristic: Option<&str>, aim: Aim) -> Result<Task, Failure> {
+        Ok(self.with_heuristic(heuristic)?.task(question, aim)?)
     }
 
     /// The rules with the heuristic chosen, and its file loaded if it has one.

@@ -21,6 +21,7 @@ mod prompt;
 mod query;
 mod replay;
 mod report;
+mod showing;
 mod tour;
 mod words;
 

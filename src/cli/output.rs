@@ -1,19 +1,33 @@
 //! Standard output, and the choice of colour.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
+use super::Failure;
+use super::files::is_standard;
+
 /// Buffered stdout. `?` on a failed write gives a [`super::Failure`], which is quiet for a closed pipe.
 pub(super) struct Output {
-    writer: BufWriter<Stdout>,
+    writer: BufWriter<Box<dyn Write + Send>>,
     colour: bool,
 }
 
 impl Output {
     pub(super) fn new() -> Self {
         let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout()), colour }
+        Self { writer: BufWriter::with_capacity(1 << 16, Box::new(io::stdout())), colour }
+    }
+
+    /// Where one of the `files` to be written is `-`, leaves stdout to it and goes on on stderr.
+    pub(super) fn make_way_for(&mut self, files: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Failure> {
+        match files.into_iter().filter(|file| is_standard(file.as_ref())).count() {
+            0 => {}
+            1 => *self = Self { writer: BufWriter::new(Box::new(io::stderr())), colour: colour_on_stderr() },
+            _ => return Err(Failure::bad_input("only one file can be `-`, which is standard output")),
+        }
+        Ok(())
     }
 
     /// Whether colour codes are wanted, by `--color`, `NO_COLOR` and whether this is a terminal.

@@ -47,6 +47,7 @@ pub(super) struct Arguments {
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
     let (options, began) = (&arguments.searching, Instant::now());
     spare_rules(&arguments.svg, options.files(rules))?;
+    output.make_way_for(&arguments.svg)?;
     let (mut task, toured) =
         search(rules, arguments).map_err(|failure| report::stopped_early(failure, options.json, output))?;
     let elapsed = began.elapsed();

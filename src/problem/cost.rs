@@ -6,6 +6,24 @@ use crate::term::Number;
 /// A rank holds a number's whole part above this bit and its fraction below.
 const POINT: u32 = 63;
 
+/// Two sums of floats count as equal where they differ by no more than this fraction.
+pub(super) const TOLERANCE: f64 = 1e-9;
+
+/// Whether two paths cost the same. Floats are rounded at each move, so the order of the moves shows in their sum.
+#[inline]
+pub(super) fn is_tie(left: Number, right: Number) -> bool {
+    is_within(left, right, TOLERANCE)
+}
+
+#[inline]
+pub(super) fn is_within(left: Number, right: Number, tolerance: f64) -> bool {
+    if let (Number::Integer(left), Number::Integer(right)) = (left, right) {
+        return left == right;
+    }
+    let (left, right) = (left.to_float(), right.to_float());
+    (left - right).abs() <= tolerance * left.abs().min(right.abs())
+}
+
 impl Cost for Number {
     const ZERO: Self = Self::Integer(0);
 

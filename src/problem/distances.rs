@@ -1,9 +1,9 @@
 //! The distance from a task's start to every state.
 
-use super::path::stop_in_terms;
-use super::{Fault, Job, RuleSpace, Task, TierReport, Watcher, Watching, tier};
+use super::path::{Setting, stop_in_terms};
+use super::{Fault, Job, RuleSpace, Task, TierReport, Watcher, tier};
 use crate::engine;
-use crate::search::{self, Budget, Counts, Stop};
+use crate::search::{self, Counts, Stop};
 use crate::term::{Number, Term};
 
 /// Takes each state with its distance, nearest first. As terms they might not all fit in memory at once.
@@ -22,29 +22,29 @@ pub(crate) fn distances<'a>(
     visitor: Option<Visitor<'a>>,
     watcher: &'a mut dyn Watcher,
 ) -> Result<(Spread, TierReport), Fault> {
-    let mut job = FindDistances { visitor, budget: task.budget.clone(), watching: Watching::new(watcher) };
+    let mut job = FindDistances { visitor, setting: Setting::of(task, watcher) };
     tier::run(task, &mut job)
 }
 
 struct FindDistances<'a> {
     visitor: Option<Visitor<'a>>,
-    budget: Budget,
-    watching: Watching<'a>,
+    setting: Setting<'a>,
 }
 
 impl Job for FindDistances<'_> {
     type Output = Spread;
 
     fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Spread, Fault> {
-        self.watching.restart();
-        let found = search::distances(space, start, self.visitor.is_some(), &self.budget, &mut self.watching)?;
-        self.watching.finish();
+        let starts = self.setting.begin(space, start)?;
+        let Setting { budget, watching, .. } = &mut self.setting;
+        let found = search::distances(space, starts, self.visitor.is_some(), budget, watching)?;
+        watching.finish();
         if let Some(visitor) = &mut self.visitor {
             // An interrupted search still lists what it found.
-            let was_interrupted = self.budget.is_interrupted();
+            let was_interrupted = budget.is_interrupted();
             let distances = found.layers.iter().flat_map(|&(distance, size)| (0..size).map(move |_| distance));
             for (state, distance) in found.states.iter().zip(distances) {
-                if !was_interrupted && self.budget.is_interrupted() {
+                if !was_interrupted && budget.is_interrupted() {
                     return Err(engine::Stop::Interrupted.into());
                 }
                 visitor(&space.term(state), distance)?;

@@ -68,6 +68,14 @@ impl<'a> EngineSpace<'a> {
         }
     }
 
+    /// For a search over packed states in which the rules may have effects. The task keeps the moves that the engine
+    /// makes, so that confirming a path asks for none of them again.
+    #[cfg(feature = "native")]
+    pub(super) fn remembering(task: &'a mut Task) -> Self {
+        task.made = Some(Default::default());
+        Self::new(task)
+    }
+
     pub(crate) fn task(&mut self) -> &mut Task {
         self.task
     }
@@ -231,7 +239,11 @@ impl Space for EngineSpace<'_> {
     type Error = Fault;
 
     fn steps(&mut self, state: &Ground, _: Option<Number>, steps: &mut Vec<StepOf<Self>>) -> Result<(), Fault> {
+        let first = steps.len();
         let moved = self.steps_until(*state, None, steps);
+        if let Some(made) = &mut self.task.made {
+            made.note(*state, &steps[first..]);
+        }
         #[cfg(feature = "native")]
         if let Some(probation) = &mut self.probation {
             return probation.judge(moved, &self.task.machine);
@@ -292,7 +304,7 @@ impl Space for EngineSpace<'_> {
     }
 
     fn memory(&self) -> usize {
-        self.task.machine.bytes()
+        self.task.machine.bytes() + self.task.made.as_ref().map_or(0, |made| made.bytes)
     }
 }
 

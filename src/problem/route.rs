@@ -1,8 +1,11 @@
 //! Paths as terms, and making their moves again in the engine.
 
+use rustc_hash::FxHashMap;
+
+use super::cost::{TOLERANCE, is_within};
 use super::{EngineSpace, Fault, RuleSpace, Task, TierReport};
 use crate::engine::{Ground, Stop};
-use crate::search::{Cost, Path, Space, StepOf, Strategy};
+use crate::search::{Cost, Path, Space, Step, StepOf};
 use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
 
@@ -23,20 +26,43 @@ impl Route {
     }
 
     /// A path of compiled code is trusted only once the engine has made the same moves to a goal at the same cost.
-    pub(super) fn confirm(task: &mut Task, draft: Draft, strategy: Strategy, tier: &TierReport) -> Result<Self, Fault> {
+    pub(super) fn confirm(task: &mut Task, draft: Draft, tier: &TierReport) -> Result<Self, Fault> {
         if !tier.is_packed {
             let actions = task.conventions.named.then(|| draft.actions.into_iter().flatten().collect());
             return Ok(Self { states: draft.states, actions, cost: draft.cost });
         }
-        task.lift_deadline();
-        let route = retrace(&mut EngineSpace::new(task), draft.states, strategy.is_shortest())?;
+        let route = retrace(&mut EngineSpace::new(task), draft.states, &draft.totals)?;
         // A goal test with an effect has already run in the engine, and must not run twice.
         let is_goal = task
             .without_effects(|space| space.state(&route.states[route.moves()]).and_then(|last| space.is_goal(&last)))?;
-        if is_goal == Some(false) || (strategy.is_shortest() && route.cost.rank() != draft.cost.rank()) {
+        // Where paths tie in floats, each move may have been off by the tolerance.
+        if is_goal == Some(false) || !is_within(route.cost, draft.cost, TOLERANCE * route.states.len() as f64) {
             return Err(disagreement("the end or the cost of the path".into()));
         }
-        Ok(route)
+        Ok(Self { cost: draft.cost, ..route })
+    }
+}
+
+/// The moves that the engine has made from some states.
+#[derive(Default)]
+pub(super) struct MadeMoves {
+    from: FxHashMap<Ground, Vec<Step<Ground, Option<Ground>, Number>>>,
+    pub(super) bytes: usize,
+}
+
+impl MadeMoves {
+    /// Rules with effects may give other moves each time that they are asked, and a path may use any of them.
+    pub(super) fn note(&mut self, state: Ground, steps: &[StepOf<EngineSpace>]) {
+        let known = self.from.entry(state).or_default();
+        let earlier = known.len();
+        for step in steps {
+            let is_same =
+                |old: &StepOf<EngineSpace>| (old.state, old.action, old.cost) == (step.state, step.action, step.cost);
+            if !known[..earlier].iter().any(is_same) {
+                known.push(*step);
+            }
+        }
+        self.bytes += size_of_val(&known[earlier..]);
     }
 }
 
@@ -44,7 +70,7 @@ impl Route {
 impl Task {
     /// The action and cost of the cheapest move between two states.
     pub(crate) fn cheapest_move(&mut self, from: &Term, to: &Term) -> Result<Option<(Option<Term>, Number)>, Fault> {
-        let route = self.without_effects(|space| retrace(space, vec![from.clone(), to.clone()], true))?;
+        let route = self.without_effects(|space| retrace(space, vec![from.clone(), to.clone()], &[]))?;
         Ok(route.map(|route| (route.actions.and_then(|mut actions| actions.pop()), route.cost)))
     }
 
@@ -70,11 +96,13 @@ impl Task {
 
 /// The route through `states`, by the cheapest move between each two.
 pub(crate) fn replay(task: &mut Task, states: Vec<Term>) -> Result<Route, Fault> {
-    retrace(&mut EngineSpace::new(task), states, true)
+    retrace(&mut EngineSpace::new(task), states, &[])
 }
 
+/// Takes between each two states the first move that comes to the next of `totals` or, without those, the cheapest.
+///
 /// The moves are called with the next state unbound: with cuts, a bound call can accept a move that is never made.
-fn retrace(space: &mut EngineSpace, states: Vec<Term>, cheapest: bool) -> Result<Route, Fault> {
+fn retrace(space: &mut EngineSpace, states: Vec<Term>, totals: &[Number]) -> Result<Route, Fault> {
     let (mut actions, mut total) = (Vec::new(), Number::ZERO);
     let (mut steps, mut previous) = (Vec::new(), None::<Ground>);
     for (index, term) in states.iter().enumerate() {
@@ -83,10 +111,17 @@ fn retrace(space: &mut EngineSpace, states: Vec<Term>, cheapest: bool) -> Result
         steps.clear();
         // Where every move costs 1, no later one is cheaper.
         let last = (!space.task().conventions.costed).then_some(state);
-        space.steps_until(previous, last, &mut steps)?;
+        match space.task().made.as_ref().and_then(|made| made.from.get(&previous)) {
+            Some(made) => steps.extend_from_slice(made),
+            None => space.steps_until(previous, last, &mut steps)?,
+        }
         let with_total = |step: &StepOf<EngineSpace>| Some((*step, total.plus(step.cost)?));
         let mut ways = steps.iter().filter(|step| step.state == state).filter_map(with_total);
-        let Some((step, sum)) = (if cheapest { ways.min_by_key(|way| way.1.rank()) } else { ways.next() }) else {
+        let taken = match totals.get(index) {
+            Some(total) => ways.find(|(_, sum)| sum.rank() == total.rank()),
+            None => ways.min_by_key(|(_, sum)| sum.rank()),
+        };
+        let Some((step, sum)) = taken else {
             let [from, to] = [&states[index - 1], term].map(|end| space.task().abridge(end));
             return Err(disagreement(format!("the move from {from} to {to}")));
         };

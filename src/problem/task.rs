@@ -1,6 +1,12 @@
 //! One search problem: a machine, a start, and the conventions that the tiers run.
 
+use std::time::Duration;
+
+use web_time::Instant;
+
 use super::conventions::{Conventions, Heuristic, own};
+use super::route::MadeMoves;
+use super::starts::own_starts;
 use super::{Board, Fault};
 use crate::engine::{Limits, Machine, Stop};
 use crate::search::{Budget, default_memory};
@@ -11,6 +17,8 @@ use crate::term::{Atom, Term};
 pub(crate) const DEFAULT_INFERENCES: u64 = 50_000_000;
 /// The work that a directive may do, which may be to build tables.
 pub(crate) const LOADING_INFERENCES: u64 = 10 * DEFAULT_INFERENCES;
+/// The time that showing a result may take, however little was left when it was found.
+const GRACE: Duration = Duration::from_secs(1);
 /// How much of a state a message shows, in characters.
 const ABRIDGED_LENGTH: usize = 100;
 /// The work allowed for listing the answers of `goal/1`, which may be a test that never ends on a variable.
@@ -43,6 +51,8 @@ pub(crate) enum Aim {
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
     pub(crate) from: Option<Term>,
+    /// Whether, without `from`, every answer of `start/1` is a start.
+    pub(crate) all_starts: bool,
     pub(crate) to: Option<Term>,
     pub(crate) aim: Aim,
     /// A goal over `From`, `To`, and perhaps `Action` and `Cost`.
@@ -57,6 +67,7 @@ impl Default for Request {
     fn default() -> Self {
         Self {
             from: None,
+            all_starts: false,
             to: None,
             aim: Aim::Goal,
             moves: None,
@@ -71,20 +82,28 @@ impl Default for Request {
 pub(crate) struct Task {
     pub(crate) machine: Machine,
     pub(crate) start: Term,
+    /// Where a path may also begin. Each differs from `start` and from the others.
+    pub(crate) other_starts: Vec<Term>,
     pub(crate) conventions: Conventions,
     pub(crate) budget: Budget,
     pub(crate) tier: Tier,
     pub(crate) board: Option<Board>,
     /// Where the engine was when it met the limit that stopped the search.
     pub(crate) exceeded: Option<Diagnostic>,
+    /// The moves that the engine has made, where asking for them again could repeat an effect.
+    pub(super) made: Option<MadeMoves>,
 }
 
 impl Task {
     pub(crate) fn new(mut machine: Machine, request: &Request) -> Result<Self, Fault> {
         machine.set_limits(engine_limits(&request.budget, request.inferences));
-        let start = request.from.clone().map_or_else(|| own_start(&mut machine), Ok);
-        let mut conventions = Conventions::of_moves(machine.program(), request.moves.as_deref(), start.as_ref().ok())?;
-        let start = start?;
+        let starts = match &request.from {
+            Some(start) => Ok((start.clone(), Vec::new())),
+            None => own_starts(&mut machine, request.all_starts),
+        };
+        let start = starts.as_ref().ok().map(|(start, _)| start);
+        let mut conventions = Conventions::of_moves(machine.program(), request.moves.as_deref(), start)?;
+        let (start, other_starts) = starts?;
         if request.aim != Aim::Everything {
             conventions.aim(machine.program(), request.to.as_ref());
             conventions.heuristic_predicate = request.heuristic.predicate(machine.program());
@@ -94,7 +113,8 @@ impl Task {
         }
         let board = Board::of(&mut machine)?;
         let (budget, tier) = (request.budget.clone(), request.tier);
-        let mut task = Self { machine, start, conventions, budget, tier, board, exceeded: None };
+        let mut task =
+            Self { machine, start, other_starts, conventions, budget, tier, board, exceeded: None, made: None };
         task.check_ends()?;
         if task.estimate_goal(None).is_some() {
             let takes_goal = matches!(task.conventions.heuristic_predicate, Some((_, 3)));
@@ -102,6 +122,10 @@ impl Task {
             task.conventions.heuristic = task.estimate_goal(goal.as_ref());
         }
         Ok(task)
+    }
+
+    pub(crate) fn starts(&self) -> impl Iterator<Item = &Term> {
+        std::iter::once(&self.start).chain(&self.other_starts)
     }
 
     /// The heuristic's goal towards `goal`, which stays unbound where it is `None`.
@@ -114,9 +138,10 @@ impl Task {
         self.board.map_or(Ok(None), |board| board.square(&mut self.machine, state))
     }
 
-    /// Lets the engine work on past the deadline, to show a result that was found in time.
+    /// Lets the engine work a little past the deadline, to show a result that was found in time.
     pub(crate) fn lift_deadline(&mut self) {
-        self.machine.set_limits(Limits { deadline: None, ..self.machine.limits().clone() });
+        let deadline = self.budget.deadline.map(|deadline| deadline.max(Instant::now() + GRACE));
+        self.machine.set_limits(Limits { deadline, ..self.machine.limits().clone() });
     }
 
     pub(crate) fn operators(&self) -> &Operators {
@@ -136,12 +161,12 @@ impl Task {
     }
 
     fn check_ends(&mut self) -> Result<(), Fault> {
-        if !self.start.is_ground() {
-            let message = format!("the start, {}, holds a variable", self.abridge(&self.start));
+        if let Some(open) = self.starts().find(|start| !start.is_ground()) {
+            let message = format!("the start, {}, holds a variable", self.abridge(open));
             return Err(Diagnostic::error(message).with_hint("only the goal may be a pattern").into());
         }
         let Some(Board { rows, columns }) = self.board else { return Ok(()) };
-        for end in [Some(self.start.clone()), self.conventions.goal_state.clone()].into_iter().flatten() {
+        for end in self.starts().chain(&self.conventions.goal_state).cloned().collect::<Vec<_>>() {
             if self.square(&end)?.is_none() {
                 return Err(Diagnostic::error(format!("{} is not on the board", self.abridge(&end)))
                     .with_hint(format!(
@@ -205,13 +230,7 @@ pub(crate) fn read_state(name: &str, text: &str, pattern: bool, operators: &Oper
     }
 }
 
-fn own_start(machine: &mut Machine) -> Result<Term, Fault> {
-    let goal = own(machine.program(), "start", &[0]).ok_or_else(|| missing("FROM", "start"))?;
-    let mut answers = machine.solve(&goal);
-    if answers.next()? { Ok(answers.term(0)?) } else { Err(Diagnostic::error("start/1 has no answer").into()) }
-}
-
-fn missing(argument: &str, predicate: &str) -> Diagnostic {
+pub(super) fn missing(argument: &str, predicate: &str) -> Diagnostic {
     Diagnostic::error(format!(
         "there is no {predicate}: {argument} was not given, and the rules define no {predicate}/1"
     ))

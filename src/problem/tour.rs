@@ -1,6 +1,7 @@
 //! Tours of the states that a task can reach.
 
 use super::explore::{Partial, explore};
+use super::path::stop_in_confirming;
 use super::{Fault, Route, Task, TierReport, Watcher, replay};
 use crate::engine::Ground;
 use crate::search::{Budget, Counts, Obstacle, Stop, Toured, Tours};
@@ -51,8 +52,8 @@ pub(crate) fn tour(
         } else {
             conclude(task, tours.find(), |task, tour| {
                 let states = tour.iter().map(|&state| task.machine.to_term(explored.states[state as usize])).collect();
-                task.lift_deadline();
-                replay(task, states).map(TourEnding::Found)
+                let stopped = |task: &Task, fault| stop_in_confirming(task, fault).map(TourEnding::Stopped);
+                replay(task, states).map(TourEnding::Found).or_else(|fault| stopped(task, fault))
             })
         };
         counts = tours.counts();

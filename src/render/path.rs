@@ -16,6 +16,10 @@ pub(crate) fn json(task: &Task, answer: &PathAnswer) -> Object {
         (_, Some(Ok(count))) => json::object([("count", count.to_string().into())]),
         (_, Some(Err(state))) => json::object([("count", ().into()), ("free_cycle", task.write(state).into())]),
         (Ending::Unreachable, _) if answer.options.wanted == Wanted::Count => json::object([("count", "0".into())]),
+        (Ending::Found(_) | Ending::Unreachable, _) if answer.options.wanted == Wanted::OnPaths => {
+            let states = answer.on_paths.iter().map(|state| task.write(state)).collect();
+            json::object([("on_paths", answer.on_paths.len().into()), ("states", states)])
+        }
         (Ending::Found(_), _) if !answer.options.strategy.is_shortest() => json::object([("shortest", false.into())]),
         _ => Object::new(),
     });
@@ -31,6 +35,18 @@ pub(crate) fn work(answer: &PathAnswer) -> Object {
 /// What must be said about a path besides its states and length, and besides what its JSON says if it `is_json`.
 pub(crate) fn remark(task: &Task, answer: &PathAnswer, is_json: bool) -> Option<String> {
     answer.route()?;
+    match answer.options.wanted {
+        Wanted::OnPaths if !is_json => {
+            return Some(format!(
+                "The shortest paths pass through {}.",
+                counted(answer.on_paths.len() as u64, "state")
+            ));
+        }
+        Wanted::Best(most) if answer.best.len() < most.get() => {
+            return Some("There are no more paths that repeat no state.".into());
+        }
+        _ => {}
+    }
     let is_listed = answer.options.wanted == Wanted::All;
     Some(match (answer.paths.as_ref().map(|paths| &paths.count), answer.options.strategy) {
         (Some(Err(state)), _) => format!(
@@ -47,9 +63,17 @@ pub(crate) fn remark(task: &Task, answer: &PathAnswer, is_json: bool) -> Option<
     })
 }
 
+/// The start, or how many there are.
+pub(crate) fn origin(task: &Task) -> String {
+    match task.other_starts.len() as u64 {
+        0 => task.abridge(&task.start),
+        others => format!("the {}", counted(others + 1, "start")),
+    }
+}
+
 /// The sentence for a goal that cannot be reached.
 pub(crate) fn no_path(task: &Task, answer: &PathAnswer) -> String {
-    let start = task.abridge(&task.start);
+    let start = origin(task);
     match answer.counts.states {
         1 if task.conventions.unsafe_test.is_some() => format!("No path: no safe move leads away from {start}."),
         1 => format!("No path: no move leads away from {start}."),

@@ -3,7 +3,7 @@
 use super::frontier::{Frontier, Waiting};
 use super::run::{Halting, Run, add};
 use super::store::{Node, Tree, prefetch};
-use super::{Cost, Limit, PathOf, Space, StepOf};
+use super::{Cost, Limit, PathOf, Space, Starts, StepOf};
 
 /// What makes a node the best. The newest wins any tie that is left.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,15 +14,28 @@ pub(super) enum Order {
     Estimate,
 }
 
-pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State, order: Order) -> Halting<Option<PathOf<S>>, S> {
-    let mut search = BestFirst::new(run, start, order)?;
+pub(super) fn search<S: Space>(
+    run: &mut Run<S>,
+    starts: &Starts<S::State>,
+    order: Order,
+) -> Halting<Option<PathOf<S>>, S> {
+    let mut search = BestFirst::new(run, starts, order)?;
+    // An estimate below zero brings a goal out of the queue ahead of its turn, which comes at the rank of its cost.
+    let mut early_goal: Option<(i128, u32)> = None;
     while let Some(best) = search.next(run) {
-        if run.is_goal(&search.node(&best).state)? {
-            return Ok(Some(search.tree.path_to(best.node)));
+        if early_goal.is_some_and(|(turn, _)| turn <= best.key.0) {
+            break;
         }
-        search.expand(run, &best, |_, _, _| Ok(()))?;
+        let node = search.node(&best);
+        if !run.is_goal(&node.state)? {
+            search.expand(run, &best, |_, _, _| Ok(()))?;
+        } else if order == Order::Estimate || node.cost.rank() <= best.key.0 {
+            return Ok(Some(search.tree.path_to(best.node)));
+        } else if early_goal.is_none_or(|(turn, _)| node.cost.rank() < turn) {
+            early_goal = Some((node.cost.rank(), best.node));
+        }
     }
-    Ok(None)
+    Ok(early_goal.map(|(_, goal)| search.tree.path_to(goal)))
 }
 
 /// A search that its caller drives, node by node.
@@ -34,13 +47,14 @@ pub(super) struct BestFirst<S: Space> {
 }
 
 impl<S: Space> BestFirst<S> {
-    pub(super) fn new(run: &mut Run<S>, start: S::State, order: Order) -> Halting<Self, S> {
+    pub(super) fn new(run: &mut Run<S>, starts: &Starts<S::State>, order: Order) -> Halting<Self, S> {
         let mut search = Self { order, tree: Tree::new(run.space), frontier: Frontier::new(), steps: Vec::new() };
-        let (cost, estimate) = (S::Cost::ZERO, run.estimate(&start, None)?);
-        search.tree.reserve(1, &mut run.meter)?;
-        let slot = search.tree.find(&start);
-        let node = search.tree.add(slot, Node { state: start, cost, parent: 0, action: None, is_superseded: false });
-        search.frontier.push(order.waiting(node, cost, estimate)?, &mut run.meter)?;
+        for start in starts.all().iter().rev() {
+            let estimate = run.estimate(start, None)?;
+            let node = search.tree.add_start(start, &mut run.meter)?;
+            search.frontier.push(order.waiting(node, S::Cost::ZERO, estimate)?, &mut run.meter)?;
+        }
+        run.states = search.tree.states();
         Ok(search)
     }
 
@@ -67,18 +81,19 @@ impl<S: Space> BestFirst<S> {
         }
     }
 
-    /// Queues the successors of `best`. `on_tie` hears of each move to a node that already has that very cost.
+    /// Queues the successors of `best`. `on_duplicate` hears of each move that is no better than a known node: that
+    /// node with its cost, and the action with the cost that it would have given.
     #[inline]
     pub(super) fn expand(
         &mut self,
         run: &mut Run<S>,
         best: &Waiting<S::Cost>,
-        mut on_tie: impl FnMut(&mut Run<S>, u32, &S::Action) -> Result<(), Limit>,
+        mut on_duplicate: impl FnMut(&mut Run<S>, (u32, S::Cost), (&S::Action, S::Cost)) -> Result<(), Limit>,
     ) -> Halting<(), S> {
         let Self { order, tree, frontier, steps } = self;
         let (parent, from) = (best.node, best.node as usize);
         let cost_so_far = tree.nodes[from].cost;
-        run.came_from(|| (from > 0).then(|| &tree.nodes[tree.nodes[from].parent as usize].state));
+        run.came_from(|| tree.before(parent));
         run.expand(&tree.nodes[from].state, cost_so_far, best.estimate, steps)?;
         tree.reserve(steps.len(), &mut run.meter)?;
         steps.iter().for_each(|step| tree.prefetch(&step.state));
@@ -92,11 +107,9 @@ impl<S: Space> BestFirst<S> {
             }
             let slot = tree.find(&step.state);
             if let Some(known) = slot.number {
-                let known_rank = tree.nodes[known as usize].cost.rank();
-                if known_rank <= cost.rank() || *order == Order::Estimate {
-                    if known_rank == cost.rank() {
-                        on_tie(run, known, &step.action)?;
-                    }
+                let known_cost = tree.nodes[known as usize].cost;
+                if known_cost.rank() <= cost.rank() || *order == Order::Estimate {
+                    on_duplicate(run, (known, known_cost), (&step.action, cost))?;
                     run.moved(&tree.nodes[from].state, &step, None)?;
                     continue;
                 }

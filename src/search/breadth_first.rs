@@ -2,13 +2,14 @@
 
 use super::run::{Halting, Run, add};
 use super::store::{Node, Tree};
-use super::{Cost, PathOf, Space};
+use super::{Cost, PathOf, Space, Starts};
 
-pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Option<PathOf<S>>, S> {
+pub(super) fn search<S: Space>(run: &mut Run<S>, starts: &Starts<S::State>) -> Halting<Option<PathOf<S>>, S> {
     let zero = S::Cost::ZERO;
-    let (mut tree, mut steps) = (Tree::new(run.space), Vec::new());
-    tree.reserve(1, &mut run.meter)?;
-    tree.add(tree.find(&start), Node::<S> { state: start, cost: zero, parent: 0, action: None, is_superseded: false });
+    let (mut tree, mut steps) = (Tree::<S>::new(run.space), Vec::new());
+    for start in starts.all() {
+        tree.add_start(start, &mut run.meter)?;
+    }
     // Nodes are numbered as they are met, so those from `head` on are the queue.
     let mut head = 0;
     while let Some(node) = tree.nodes.get(head) {
@@ -16,7 +17,7 @@ pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Opt
         if run.is_goal(&state)? {
             return Ok(Some(tree.path_to(parent)));
         }
-        run.came_from(|| (head > 0).then(|| &tree.nodes[node.parent as usize].state));
+        run.came_from(|| tree.before(parent));
         run.expand(&state, cost_so_far, zero, &mut steps)?;
         tree.reserve(steps.len(), &mut run.meter)?;
         steps.iter().for_each(|step| tree.prefetch(&step.state));

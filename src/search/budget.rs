@@ -22,6 +22,14 @@ impl Budget {
     pub(crate) fn is_interrupted(&self) -> bool {
         self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
+
+    /// The limits that hold for any work, whether or not it expands states: Ctrl-C and the time.
+    pub(crate) fn check(&self) -> Result<(), Limit> {
+        if self.is_interrupted() {
+            return Err(Limit::Interrupt);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) { Err(Limit::Time) } else { Ok(()) }
+    }
 }
 
 /// Why a search stopped without an answer.
@@ -109,6 +117,18 @@ impl<'a> Meter<'a> {
         self.last_tick = now;
         // Other threads, and states that own memory, take room that no meter sees.
         if headroom() == Some(0) { Err(Limit::Memory) } else { Ok(true) }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Limit> {
+        self.budget.check()
+    }
+
+    /// Does some work, and releases all that it claims.
+    pub(super) fn borrowing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let held = self.held;
+        let result = work(self);
+        self.held = held;
+        result
     }
 
     pub(super) fn claim(&mut self, bytes: usize) -> Result<(), Limit> {

@@ -2,12 +2,13 @@
 
 use super::run::{Halting, Run, add};
 use super::store::{Node, Tree};
-use super::{Cost, PathOf, Space};
+use super::{Cost, PathOf, Space, Starts};
 
-pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Option<PathOf<S>>, S> {
+pub(super) fn search<S: Space>(run: &mut Run<S>, starts: &Starts<S::State>) -> Halting<Option<PathOf<S>>, S> {
     let zero = S::Cost::ZERO;
     let (mut tree, mut steps) = (Tree::new(run.space), Vec::new());
-    let mut pending = vec![Node::<S> { state: start, cost: zero, parent: 0, action: None, is_superseded: false }];
+    let root = |state| Node::<S> { state, cost: zero, parent: 0, action: None, is_superseded: false };
+    let mut pending: Vec<_> = starts.all().iter().rev().cloned().map(root).collect();
     while let Some(node) = pending.pop() {
         tree.reserve(1, &mut run.meter)?;
         let slot = tree.find(&node.state);
@@ -20,7 +21,7 @@ pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Opt
         if run.is_goal(&node.state)? {
             return Ok(Some(tree.path_to(parent)));
         }
-        run.came_from(|| (parent > 0).then(|| &tree.nodes[node.parent as usize].state));
+        run.came_from(|| tree.before(parent));
         run.expand(&node.state, node.cost, zero, &mut steps)?;
         run.meter.reserve(&mut pending, steps.len())?;
         steps.iter().for_each(|step| tree.prefetch(&step.state));

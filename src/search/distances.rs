@@ -3,7 +3,7 @@
 use super::best_first::{BestFirst, Order};
 use super::layered::{self, Flood, Keep};
 use super::run::{Halting, Run};
-use super::{Budget, Cost, Counts, Observer, Space, Stop};
+use super::{Budget, Cost, Counts, Observer, Space, Starts, Stop};
 
 /// The states that were expanded, by distance. After a stop they are the nearest ones, and the last layer may be short.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,20 +16,21 @@ pub(crate) struct Distances<State, Cost> {
     pub(crate) counts: Counts,
 }
 
-/// Visits every state that can be reached from `start`, whatever the goal and the heuristic.
+/// Visits every state that can be reached from `starts`, whatever the goal and the heuristic.
 pub(crate) fn distances<S: Space>(
     space: &mut S,
-    start: S::State,
+    starts: impl Into<Starts<S::State>>,
     keep_states: bool,
     budget: &Budget,
     observer: &mut dyn Observer<S>,
 ) -> Result<Distances<S::State, S::Cost>, S::Error> {
-    let mut run = Run::new(space, &start, budget, observer);
+    let starts = &starts.into();
+    let mut run = Run::new(space, starts.first(), budget, observer);
     run.is_blind = true;
     let mut found = Distances { layers: Vec::new(), states: Vec::new(), stop: None, counts: Counts::default() };
     let result = match layered::unit_move(&run) {
-        Some((_, unit)) => by_layers(&mut run, start, unit, keep_states, &mut found),
-        None => by_cost(&mut run, start, keep_states, &mut found),
+        Some((_, unit)) => by_layers(&mut run, starts, unit, keep_states, &mut found),
+        None => by_cost(&mut run, starts, keep_states, &mut found),
     };
     found.counts = run.counts();
     found.stop = result.err().map(|halt| run.stop(halt)).transpose()?;
@@ -38,13 +39,13 @@ pub(crate) fn distances<S: Space>(
 
 fn by_layers<S: Space>(
     run: &mut Run<S>,
-    start: S::State,
+    starts: &Starts<S::State>,
     unit: S::Cost,
     keep_states: bool,
     found: &mut Distances<S::State, S::Cost>,
 ) -> Halting<(), S> {
-    let mut flood = Flood::new(run, &start, if keep_states { Keep::States } else { Keep::Counts });
-    let result = flood.spread(run, start, unit);
+    let mut flood = Flood::new(run, starts.first(), if keep_states { Keep::States } else { Keep::Counts });
+    let result = flood.spread(run, starts, unit);
     let mut first = 0;
     for (_, size) in &mut flood.layers {
         if keep_states {
@@ -65,11 +66,11 @@ fn by_layers<S: Space>(
 
 fn by_cost<S: Space>(
     run: &mut Run<S>,
-    start: S::State,
+    starts: &Starts<S::State>,
     keep_states: bool,
     found: &mut Distances<S::State, S::Cost>,
 ) -> Halting<(), S> {
-    let mut search = BestFirst::new(run, start, Order::Total)?;
+    let mut search = BestFirst::new(run, starts, Order::Total)?;
     while let Some(best) = search.next(run) {
         search.expand(run, &best, |_, _, _| Ok(()))?;
         let node = search.node(&best);

@@ -4,7 +4,7 @@
 
 use super::run::{Halt, Halting, Run, add};
 use super::store::{Lineage, Seen};
-use super::{Cost, Limit, Path, PathOf, Space};
+use super::{Cost, Limit, Path, PathOf, Space, Starts};
 
 /// Successors wait in a batch while their slots load. More would push the first of them out of the cache.
 const BATCH: usize = 256;
@@ -16,14 +16,14 @@ pub(super) fn unit_move<S: Space>(run: &Run<S>) -> Option<(S::Action, S::Cost)> 
 
 pub(super) fn search<S: Space>(
     run: &mut Run<S>,
-    start: S::State,
+    starts: &Starts<S::State>,
     (action, unit): (S::Action, S::Cost),
 ) -> Halting<Option<PathOf<S>>, S> {
-    let mut flood = Flood::new(run, &start, Keep::Paths);
-    let Some(goal) = flood.spread(run, start, unit)? else { return Ok(None) };
+    let mut flood = Flood::new(run, starts.first(), Keep::Paths);
+    let Some(goal) = flood.spread(run, starts, unit)? else { return Ok(None) };
     let states = flood.path_to(goal);
     let cost = flood.layers.last().map_or(S::Cost::ZERO, |&(cost, _)| cost);
-    Ok(Some(Path { actions: vec![action; states.len() - 1], states, cost }))
+    Ok(Some(Path { actions: vec![action; states.len() - 1], states, cost, totals: Vec::new() }))
 }
 
 /// What a flood must be able to give back.
@@ -56,8 +56,15 @@ impl<S: Space> Flood<S> {
     }
 
     /// Expands layer after layer, and gives the place in `states` of the first goal.
-    pub(super) fn spread(&mut self, run: &mut Run<S>, start: S::State, unit: S::Cost) -> Halting<Option<usize>, S> {
-        self.seen.sift(&mut vec![start], &mut [1], &mut self.states, &mut run.meter)?;
+    pub(super) fn spread(
+        &mut self,
+        run: &mut Run<S>,
+        starts: &Starts<S::State>,
+        unit: S::Cost,
+    ) -> Halting<Option<usize>, S> {
+        let mut layer: Vec<_> = starts.all().iter().rev().cloned().collect();
+        self.seen.sift(&mut layer, &mut [starts.all().len()], &mut self.states, &mut run.meter)?;
+        run.states = self.states.len();
         let (mut first, mut cost) = (0, S::Cost::ZERO);
         loop {
             let end = self.states.len();

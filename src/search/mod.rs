@@ -5,6 +5,7 @@
 mod best_first;
 mod breadth_first;
 mod budget;
+mod cheapest;
 mod cost;
 mod deepening;
 mod depth_first;
@@ -19,6 +20,7 @@ mod report;
 mod routes;
 mod run;
 mod space;
+mod starts;
 mod store;
 mod strategy;
 #[cfg(test)]
@@ -27,6 +29,7 @@ mod tour;
 
 pub(crate) use budget::Budget;
 pub use budget::Limit;
+pub(crate) use cheapest::find_cheapest;
 pub use cost::Cost;
 pub(crate) use distances::distances;
 pub(crate) use explore::{Explored, Way, explore};
@@ -36,6 +39,7 @@ pub(crate) use observer::{Bound, Observer};
 pub(crate) use report::{Counts, Ending, Path, PathOf, Report, ReportOf, Stop};
 pub(crate) use routes::{Routes, find_routes};
 pub(crate) use space::{Space, Step, StepOf, WholeCosts};
+pub(crate) use starts::Starts;
 pub use strategy::Strategy;
 pub(crate) use strategy::find_path;
 pub(crate) use tour::{Obstacle, Toured, Tours};

@@ -43,6 +43,9 @@ pub(crate) struct Path<State, Action, Cost> {
     pub(crate) states: Vec<State>,
     pub(crate) actions: Vec<Action>,
     pub(crate) cost: Cost,
+    /// The cost so far at each state, which tells apart the moves between the same two states. It may be empty where
+    /// each move is the cheapest of its kind.
+    pub(crate) totals: Vec<Cost>,
 }
 
 pub(crate) type PathOf<S> = Path<<S as Space>::State, <S as Space>::Action, <S as Space>::Cost>;

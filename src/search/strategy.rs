@@ -1,7 +1,9 @@
 //! The ways to look for a path.
 
 use super::run::Run;
-use super::{Budget, Observer, PathOf, ReportOf, Space, best_first, breadth_first, deepening, depth_first, layered};
+use super::{
+    Budget, Observer, PathOf, ReportOf, Space, Starts, best_first, breadth_first, deepening, depth_first, layered,
+};
 
 /// The order in which a search tries states. Below, g is the cost so far and h the heuristic's estimate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,28 +51,29 @@ impl Strategy {
 /// Iterative deepening never fills the memory, so this ends it where nothing else would.
 const IDA_EXPANSIONS: u64 = 10_000_000_000;
 
-/// Searches from `start` to a goal.
+/// Searches from any of `starts` to a goal.
 pub(crate) fn find_path<S: Space>(
     space: &mut S,
-    start: S::State,
+    starts: impl Into<Starts<S::State>>,
     strategy: Strategy,
     budget: &Budget,
     observer: &mut dyn Observer<S>,
 ) -> Result<ReportOf<PathOf<S>, S>, S::Error> {
     let is_unbounded = strategy.deepens() && budget.deadline.is_none();
     let budget = &Budget { expanded: budget.expanded.or(is_unbounded.then_some(IDA_EXPANSIONS)), ..budget.clone() };
-    let mut run = Run::new(space, &start, budget, observer);
+    let starts = &starts.into();
+    let mut run = Run::new(space, starts.first(), budget, observer);
     run.is_blind |= !strategy.uses_heuristic();
     let result = match strategy {
         Strategy::BestFirst | Strategy::Dijkstra => match layered::unit_move(&run) {
-            Some(unit) => layered::search(&mut run, start, unit),
-            None => best_first::search(&mut run, start, best_first::Order::Total),
+            Some(unit) => layered::search(&mut run, starts, unit),
+            None => best_first::search(&mut run, starts, best_first::Order::Total),
         },
-        Strategy::Greedy => best_first::search(&mut run, start, best_first::Order::Estimate),
-        Strategy::Ida => deepening::search(&mut run, start),
-        Strategy::DepthFirst => depth_first::search(&mut run, start),
-        Strategy::BreadthFirst => breadth_first::search(&mut run, start),
-        Strategy::IterativeDeepening => deepening::by_moves::search(&mut run, start),
+        Strategy::Greedy => best_first::search(&mut run, starts, best_first::Order::Estimate),
+        Strategy::Ida => deepening::search(&mut run, starts),
+        Strategy::DepthFirst => depth_first::search(&mut run, starts),
+        Strategy::BreadthFirst => breadth_first::search(&mut run, starts),
+        Strategy::IterativeDeepening => deepening::by_moves::search(&mut run, starts),
     };
     run.report(result)
 }

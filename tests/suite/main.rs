@@ -1,5 +1,6 @@
 //! Tests of the command and the public API, from outside.
 
+mod answers;
 mod batch;
 mod bundled;
 mod check;

@@ -57,6 +57,7 @@ pub(super) fn run(kind: Kind, arguments: &Arguments, setting: &Setting, output: 
         );
     }
     if let Some(file) = &arguments.svg {
+        output.make_way_for([file])?;
         let title = format!("{} {name} of radius {radius}", setting.piece());
         write_file(file, |writer| heat_svg(writer, &shape, &title))?;
     }

@@ -52,6 +52,7 @@ pub(super) fn run(arguments: &Arguments, setting: &Setting, output: &mut Output)
     let table = board.table(start).map_err(explain)?;
 
     if let Some(file) = &arguments.svg {
+        output.make_way_for([file])?;
         draw(file, &table, start, arguments.to, setting)?;
     }
     if setting.json {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::super::failure::warn;
-use super::super::files::{read_file, write_file};
+use super::super::files::{is_standard, read_file, write_file};
 use super::{Exit, Failure, Output, Setting, explain};
 use crate::ErrorKind;
 use crate::knight::{Bitmap, Paths, Transform};
@@ -37,6 +37,10 @@ pub(super) struct Arguments {
     #[arg(long)]
     inside: bool,
 
+    /// A pixel is dark below this level, where white is 255, or as the file says [default: half of white]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=65536))]
+    threshold: Option<u32>,
+
     /// Swap dark and light
     #[arg(long)]
     invert: bool,
@@ -59,6 +63,7 @@ impl Format {
         let refuse = |choices| Err(Failure::bad_input(format!("cannot write {}: {choices}", file.display())));
         Ok(match (extension.as_str(), heat) {
             ("svg", _) => Self::HeatSvg,
+            (_, true) if is_standard(file) => Self::HeatSvg,
             ("png", true) => Self::HeatPng,
             (_, true) => return refuse("a heat map's name must end in .png or .svg"),
             ("txt" | "", _) => Self::Text,
@@ -79,16 +84,31 @@ pub(super) fn run(arguments: &Arguments, setting: &Setting, output: &mut Output)
         (None, _) => return Err(Failure::bad_input("no picture was given")),
     };
     let heat_in_place = heat == Some(None);
-    let distances_file = arguments.output.as_deref().filter(|file| *file != Path::new("-"));
+    let distances_file = arguments.output.as_deref().filter(|file| !is_standard(file));
     let files = [distances_file.map(|file| (file, heat_in_place)), heat.flatten().map(|file| (file, true))];
     let files = files.into_iter().flatten().map(|(file, heat)| Ok((file, Format::of(file, heat)?)));
     let files = files.collect::<Result<Vec<_>, Failure>>()?;
 
-    let picture = read_picture(source, arguments.invert)?;
+    if heat.flatten().is_some_and(is_standard) {
+        output.make_way_for(heat.flatten().into_iter().chain(arguments.output.as_deref()))?;
+    }
+
+    let picture = read_picture(source, arguments.threshold, arguments.invert)?;
     let dark = picture.count_dark();
     if dark == 0 {
-        let cause = if arguments.invert { "with --invert, " } else { "" };
-        warn(format!("{cause}{} has no dark pixel, so no pixel has a distance", source.display()));
+        let (cause, remedy) = match arguments.invert {
+            true => {
+                ("with --invert, ", "; without it all are dark, and --threshold sets the level below which they are")
+            }
+            false => ("", ""),
+        };
+        warn(format!("{cause}{} has no dark pixel, so no pixel has a distance{remedy}", source.display()));
+    } else if dark as usize == picture.rows() * picture.columns() && !arguments.invert {
+        warn(format!(
+            "every pixel of {} is dark, so every distance is 0; --threshold sets the level below which a pixel is \
+             dark, and for a mask of 0 and 1 that is 1",
+            source.display()
+        ));
     }
     let paths = if arguments.inside { Paths::Inside } else { Paths::Anywhere };
     let transform = Transform::new(&setting.leaper, &picture, paths).map_err(explain)?;
@@ -113,8 +133,8 @@ pub(super) fn run(arguments: &Arguments, setting: &Setting, output: &mut Output)
     Ok(Exit::Done)
 }
 
-fn read_picture(source: &Path, invert: bool) -> Result<Bitmap, Failure> {
-    let mut picture = picture::read(&read_file(source)?).map_err(|error| match error.kind() {
+fn read_picture(source: &Path, threshold: Option<u32>, invert: bool) -> Result<Bitmap, Failure> {
+    let mut picture = picture::read(&read_file(source)?, threshold).map_err(|error| match error.kind() {
         ErrorKind::BadInput => Failure::bad_input(format!("{}: {error}", source.display())),
         _ => error.into(),
     })?;

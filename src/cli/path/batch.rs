@@ -151,6 +151,7 @@ fn plain(answered: &Result<(Task, PathAnswer), Failure>) -> String {
         Ok(count) => format!("\t{count}"),
         Err(_) => "\tinfinite".into(),
     });
+    let count = count.or_else(|| (!answer.on_paths.is_empty()).then(|| format!("\t{}", answer.on_paths.len())));
     match &answer.ending {
         Ending::Found(route) => {
             format!("{}\t{}{}", number(route.cost), render::route::line(task, route), count.unwrap_or_default())

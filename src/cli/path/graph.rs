@@ -35,8 +35,8 @@ struct Visit {
 }
 
 impl DotGraph {
-    pub(super) fn new(start: &Term, most: usize) -> Self {
-        let states = IndexMap::from([(start.clone(), Visit::default())]);
+    pub(super) fn new<'a>(starts: impl Iterator<Item = &'a Term>, most: usize) -> Self {
+        let states = starts.take(most.max(1)).map(|start| (start.clone(), Visit::default())).collect();
         Self { most, states, moves: IndexMap::new(), current: None, expanded: 0, is_cut: false }
     }
 

@@ -3,6 +3,7 @@
 mod batch;
 mod batch_file;
 mod graph;
+mod listing;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -17,10 +18,10 @@ use super::failure::{say, warn};
 use super::files::spare_rules;
 use super::loaded::Loaded;
 use super::options::{Ends, Searching, named};
+use super::showing::Part;
 use super::{Exit, Failure, Output, forms, report};
 use crate::api::{self, Aim, Ending, PathAnswer, PathOptions, Route, Strategy, Task, Wanted};
-use crate::render::words::counted;
-use crate::render::{self, json};
+use crate::render;
 use graph::DotGraph;
 use watch::Watch;
 
@@ -29,6 +30,7 @@ Examples:
   kdsearch knight8x8 path 2 15
   kdsearch knight8x8 path 1 63 --heuristic knight_heuristic --trace
   kdsearch knight8x8 path 1 64 --count
+  kdsearch roads path --best 3 --show cost            the costs of the three cheapest
   kdsearch jugs path 0-0 '_-2'                        TO as a pattern
   kdsearch puzzle15 path --strategy ida --stats       from start/1 to goal/1
   kdsearch map.pl path a z --move 'arc(From,To,Cost)' --svg route.svg
@@ -47,6 +49,10 @@ pub(super) struct Arguments {
     #[command(flatten)]
     ends: Ends,
 
+    /// Start from any answer of start/1, and not only from the first
+    #[arg(long, conflicts_with_all = ["from", "batch"])]
+    all_starts: bool,
+
     /// `zero`, the name of a predicate, or a file that defines heuristic/3 [default: the rules' own]
     #[arg(long, value_name = "zero|NAME|FILE")]
     heuristic: Option<String>,
@@ -56,19 +62,31 @@ pub(super) struct Arguments {
     strategy: Strategy,
 
     /// Print each state as it is expanded, and then the path
-    #[arg(long, conflicts_with_all = ["json", "count", "all"])]
+    #[arg(long, conflicts_with_all = ["json", "many"])]
     trace: bool,
 
     /// Count the shortest paths
-    #[arg(long, conflicts_with = "all")]
+    #[arg(long, group = "many")]
     count: bool,
 
     /// Print every shortest path, one a line
-    #[arg(long)]
+    #[arg(long, group = "many")]
     all: bool,
 
+    /// Print the states that lie on any shortest path
+    #[arg(long, group = "many")]
+    on_paths: bool,
+
+    /// Print the N cheapest paths that repeat no state, each as a line of JSON
+    #[arg(long, value_name = "N", group = "many")]
+    best: Option<NonZeroUsize>,
+
+    /// Print this part of the path alone, one item to a line
+    #[arg(long, value_name = "PART", conflicts_with_all = ["json", "trace", "count", "on_paths", "batch"])]
+    show: Option<Part>,
+
     /// Answer each line `FROM<tab>TO` of a file, or of stdin for `-`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "svg", "dot"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "best", "svg", "dot"])]
     batch: Option<PathBuf>,
 
     /// How many lines of a batch to work on at once [default: one for each core]
@@ -93,22 +111,26 @@ pub(super) struct Arguments {
 
 impl Arguments {
     fn options(&self) -> PathOptions {
-        let wanted = match (self.count, self.all) {
-            (true, _) => Wanted::Count,
-            (_, true) => Wanted::All,
-            _ => Wanted::One,
+        let wanted = match self.best {
+            Some(most) => Wanted::Best(most),
+            None if self.count => Wanted::Count,
+            None if self.all => Wanted::All,
+            None if self.on_paths => Wanted::OnPaths,
+            None => Wanted::One,
         };
         PathOptions { strategy: self.strategy, wanted }
     }
 }
 
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
-    if (arguments.count || arguments.all) && arguments.strategy != Strategy::BestFirst {
-        return Err(Failure::bad_input("--count and --all need best-first search").hint("leave out --strategy"));
+    if arguments.options().wanted != Wanted::One && arguments.strategy != Strategy::BestFirst {
+        return Err(Failure::bad_input("--count, --all, --on-paths and --best need best-first search")
+            .hint("leave out --strategy"));
     }
     let (options, early) = (&arguments.searching, report::stopped_early);
     let heuristic_file = arguments.heuristic.as_deref().map(Path::new);
     spare_rules(arguments.svg.iter().chain(&arguments.dot), options.files(rules).chain(heuristic_file))?;
+    output.make_way_for(arguments.svg.iter().chain(&arguments.dot))?;
     // Before loading takes over Ctrl-C, which would not end a wait for input.
     let queries = arguments.batch.as_deref().map(batch_file::read).transpose()?;
     let loaded = Loaded::open(rules, options).map_err(|failure| early(failure, options.json, output))?;
@@ -133,8 +155,10 @@ fn search(
     output: &mut Output,
 ) -> Result<(Task, PathAnswer, Option<DotGraph>), Failure> {
     let (from, to) = arguments.ends.texts();
-    let mut task = loaded.task(from, to, arguments.heuristic.as_deref(), Aim::Goal)?;
-    let mut graph = arguments.dot.is_some().then(|| DotGraph::new(&task.start, arguments.dot_states as usize));
+    let mut task =
+        loaded.task_from_starts(from, to, arguments.all_starts, arguments.heuristic.as_deref(), Aim::Goal)?;
+    arguments.show.map_or(Ok(()), |part| part.require(&task))?;
+    let mut graph = arguments.dot.is_some().then(|| DotGraph::new(task.starts(), arguments.dot_states as usize));
     let mut watch = Watch::new(&task, arguments.trace.then_some(output as _), graph.as_mut());
     let answer = api::path(&mut task, arguments.options(), &mut watch)?;
     drop(watch);
@@ -152,9 +176,13 @@ fn show(
     task.lift_deadline();
     // The pictures come first, so that a reader who closes the pipe early still gets them.
     let saved = save_pictures(task, answer, graph, arguments);
-    match (&answer.ending, &answer.paths) {
-        (_, Some(_)) if arguments.all => print_all(task, answer, arguments.searching.json, output)?,
+    match (&answer.ending, arguments.show) {
+        (Ending::Found(_), _) if arguments.all => listing::print_all(task, answer, arguments, output)?,
+        (Ending::Unreachable, Some(_)) => say(render::path::no_path(task, answer)),
+        (_, part) if arguments.best.is_some() => listing::print_best(task, answer, part, output)?,
+        (Ending::Found(route), Some(part)) => part.print(task, route, output)?,
         _ if arguments.searching.json => output.json(&render::path::json(task, answer).into())?,
+        (Ending::Found(_), _) if arguments.on_paths => listing::print_states(task, answer, output)?,
         (Ending::Found(route), _) if arguments.trace => print_traced(task, route, output)?,
         (Ending::Found(route), _) => print_route(task, route, output)?,
         (Ending::Unreachable, _) if arguments.trace => writeln!(output, "Graph searched, no solution found.")?,
@@ -162,7 +190,8 @@ fn show(
         (Ending::Stopped(_), _) => {}
     }
     if let Some(remark) = render::path::remark(task, answer, arguments.searching.json) {
-        if arguments.searching.json || arguments.trace || arguments.all {
+        let is_list = arguments.all || arguments.on_paths || arguments.best.is_some() || arguments.show.is_some();
+        if arguments.searching.json || arguments.trace || is_list {
             output.flush()?;
             say(format!("note: {remark}"));
         } else {
@@ -194,26 +223,4 @@ fn save_pictures(
 fn print_traced(task: &Task, route: &Route, output: &mut dyn Write) -> Result<(), Failure> {
     writeln!(output, "The solution path is: ")?;
     Ok(route.states.iter().try_for_each(|state| writeln!(output, "{}", task.write(state)))?)
-}
-
-fn print_all(task: &mut Task, answer: &PathAnswer, as_json: bool, output: &mut Output) -> Result<(), Failure> {
-    let Some(paths) = &answer.paths else { return Ok(()) };
-    let (budget, mut printed) = (task.budget.clone(), 0);
-    paths.each(task, &answer.tier, |task, route| {
-        if budget.is_interrupted() {
-            return Err(Failure::interrupted());
-        }
-        if budget.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            let message = format!("the time limit was reached after {}", counted(printed, "path"));
-            return Err(Failure::stopped(message).hint("--timeout raises the limit, and --count needs no list"));
-        }
-        printed += 1;
-        if as_json {
-            let mut fields = json::outcome("found");
-            fields.extend(json::route(task, &route).into_iter().chain(render::path::work(answer)));
-            Ok(output.json(&fields.into())?)
-        } else {
-            Ok(writeln!(output, "{}", render::route::line(task, &route))?)
-        }
-    })
 }

@@ -69,6 +69,9 @@ pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, F
 
 /// Opens the file with the command that loads the same rules, which `replay` reads.
 fn start_transcript(path: &Path, rules: Option<&Path>, with: &[PathBuf]) -> Result<File, Failure> {
+    if files::is_standard(path) {
+        return Err(Failure::bad_input("the transcript needs a file, as standard output already shows the session"));
+    }
     let is_loaded =
         |file: &Path| fs::canonicalize(file).is_ok_and(|file| fs::canonicalize(path).is_ok_and(|path| path == file));
     if rules.into_iter().chain(with.iter().map(PathBuf::as_path)).any(is_loaded)

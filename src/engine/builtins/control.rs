@@ -15,7 +15,8 @@ pub(super) static BUILTINS: &[Builtin] = &[
     pure("cut_", 1, |machine| machine.cut(machine.arguments::<1>()[0].address()).map(|()| true)),
     pure("start_catch_", 2, start_catch),
     pure("leave_catch_", 1, leave_catch),
-    pure("start_cleanup_", 2, start_cleanup),
+    // A handler is there for its effects, and may run where nobody could be told that one was forbidden.
+    effect("start_cleanup_", 2, start_cleanup),
     pure("leave_cleanup_", 1, leave_cleanup),
     pure("open_bag_", 0, open_bag),
     pure("add_to_bag_", 1, add_to_bag),

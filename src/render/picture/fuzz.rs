@@ -54,7 +54,7 @@ fn fuzz(samples: &[Vec<u8>], fragments: &[&str], to_file: impl Fn(&[u8]) -> Vec<
     let (tried, accepted) = (Cell::new(0_u64), Cell::new(0_u64));
     mutants(&Vec::from_iter(samples.iter().map(Vec::as_slice)), fragments, ROUNDS, |mutant| {
         tried.update(|count| count + 1);
-        let Ok(picture) = read(&to_file(mutant)) else { return };
+        let Ok(picture) = read(&to_file(mutant), None) else { return };
         accepted.update(|count| count + 1);
         let transform = Transform::new(&Leaper::KNIGHT, &picture, Paths::Inside).unwrap();
         let pixels = (0..picture.rows()).flat_map(|row| (0..picture.columns()).map(move |column| (row, column)));

@@ -15,11 +15,12 @@ use crate::syntax::decode;
 const MOST_PIXELS: u64 = 1_000_000_000;
 
 /// Reads a PNG, a PBM, PGM or PPM, or a text grid. The contents decide which, not the file's name.
-pub(crate) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
+/// A pixel is dark below `threshold`, on the file's own scale, or else below half of white.
+pub(crate) fn read(bytes: &[u8], threshold: Option<u32>) -> Result<Bitmap, Error> {
     let unsupported = |format| Err(Error::bad_input(format!("{format} is not supported; save it as PNG, PBM or PGM")));
     match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png::read(bytes),
-        [b'P', b'1'..=b'6', ..] => netpbm::read(bytes),
+        [0x89, b'P', b'N', b'G', ..] => png::read(bytes, threshold),
+        [b'P', b'1'..=b'6', ..] => netpbm::read(bytes, threshold),
         [b'P', b'7', ..] => unsupported("PAM"),
         [0xff, 0xd8, 0xff, ..] => unsupported("JPEG"),
         [b'G', b'I', b'F', b'8', ..] => unsupported("GIF"),
@@ -30,7 +31,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
             let text = decode(bytes).map_err(|error| Error::bad_input(format!("this is not a picture: {error}")))?;
             // An editor may have saved a plain PBM or PGM with a byte-order mark or in UTF-16.
             match text.trim_start().as_bytes() {
-                [b'P', b'1'..=b'3', ..] => netpbm::read(text.as_bytes()),
+                [b'P', b'1'..=b'3', ..] => netpbm::read(text.as_bytes(), threshold),
+                _ if threshold.is_some() => Err(no_levels()),
                 _ => text::read(&text),
             }
         }
@@ -53,20 +55,60 @@ fn cut_short(rows: u64, columns: u64) -> Error {
     ))
 }
 
-/// Whether a pixel of one channel or three, which `sample` gives, is below half of `white`.
-#[inline]
-fn is_dark(channels: usize, sample: impl Fn(usize) -> u32, white: u32) -> bool {
-    if channels == 1 {
-        2 * sample(0) < white
-    } else {
-        // The weights of ITU-R BT.601.
-        299 * sample(0) + 587 * sample(1) + 114 * sample(2) < 500 * white
+fn no_levels() -> Error {
+    Error::bad_input("its pixels are only dark or light, so no threshold applies")
+}
+
+/// The level below which a pixel is dark, in thousandths.
+#[derive(Clone, Copy)]
+struct Level(u32);
+
+impl Level {
+    fn new(threshold: Option<u32>, white: u32) -> Self {
+        Self(threshold.map_or(500 * white, |threshold| threshold.saturating_mul(1000)))
+    }
+
+    /// For a pixel of one channel or three, which `sample` gives.
+    #[inline]
+    fn is_dark(self, channels: usize, sample: impl Fn(usize) -> u32) -> bool {
+        if channels == 1 {
+            1000 * sample(0) < self.0
+        } else {
+            // The weights of ITU-R BT.601.
+            299 * sample(0) + 587 * sample(1) + 114 * sample(2) < self.0
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
+        super::read(bytes, None)
+    }
+
+    #[test]
+    fn a_threshold_is_on_the_scale_of_the_file() {
+        let png = |depth, data: &[u8]| {
+            let mut file = Vec::new();
+            let mut encoder = ::png::Encoder::new(&mut file, 3, 1);
+            encoder.set_depth(depth);
+            encoder.write_header().unwrap().write_image_data(data).unwrap();
+            file
+        };
+        let files = [
+            png(::png::BitDepth::Eight, &[0, 1, 2]),
+            png(::png::BitDepth::Sixteen, &[0, 0, 0, 1, 0, 2]),
+            b"P2 3 1 1000 0 1 2".to_vec(),
+            b"P6 3 1 255 \0\0\0\x01\x01\x01\x02\x02\x02".to_vec(),
+        ];
+        for file in files {
+            let dark = [None, Some(0), Some(1), Some(2)].map(|level| super::read(&file, level).unwrap().count_dark());
+            assert_eq!(dark, [3, 0, 1, 2], "{}", file.escape_ascii());
+        }
+        assert!(super::read(b".#\n", Some(1)).is_err() && super::read(b"P1 1 1 0", Some(1)).is_err());
+    }
 
     #[test]
     fn every_format_gives_the_same_picture() {

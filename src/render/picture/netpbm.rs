@@ -1,11 +1,11 @@
 //! PBM, PGM and PPM, plain and raw.
 
-use super::{check_size, cut_short, is_dark};
+use super::{Level, check_size, cut_short, no_levels};
 use crate::Error;
 use crate::knight::Bitmap;
 
 /// `bytes` start with `P1` to `P6`, perhaps after white space.
-pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
+pub(super) fn read(bytes: &[u8], threshold: Option<u32>) -> Result<Bitmap, Error> {
     let mut scanner = Scanner { bytes, position: 0 };
     scanner.skip_layout();
     let kind = match scanner.rest() {
@@ -16,9 +16,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
     let (columns, rows) = (scanner.number("the width")?, scanner.number("the height")?);
     check_size(rows, columns)?;
     let pixel = match kind {
+        1 | 4 if threshold.is_some() => return Err(no_levels()),
         1 | 4 => Pixel::Bit,
         _ => match scanner.number("the value of white")? {
-            white @ 1..=65535 => Pixel::Samples { channels: if kind % 3 == 0 { 3 } else { 1 }, white: white as u32 },
+            white @ 1..=65535 => Pixel::Samples {
+                channels: if kind % 3 == 0 { 3 } else { 1 },
+                white: white as u32,
+                level: Level::new(threshold, white as u32),
+            },
             _ => return Err(scanner.fault("the value of white must be from 1 to 65535")),
         },
     };
@@ -32,6 +37,7 @@ enum Pixel {
     Samples {
         channels: usize,
         white: u32,
+        level: Level,
     },
 }
 
@@ -58,7 +64,7 @@ fn read_plain(mut scanner: Scanner, rows: u64, columns: u64, pixel: Pixel) -> Re
 fn read_raw(mut scanner: Scanner, rows: u64, columns: u64, pixel: Pixel) -> Result<Bitmap, Error> {
     let row_bytes = match pixel {
         Pixel::Bit => columns.div_ceil(8),
-        Pixel::Samples { channels, white } => columns * channels as u64 * if white > 255 { 2 } else { 1 },
+        Pixel::Samples { channels, white, .. } => columns * channels as u64 * if white > 255 { 2 } else { 1 },
     };
     let length = rows * row_bytes;
     scanner.skip_comment();
@@ -77,16 +83,16 @@ fn read_raw(mut scanner: Scanner, rows: u64, columns: u64, pixel: Pixel) -> Resu
     let mut picture = Bitmap::new(rows as usize, columns as usize)?;
     let mut dark = Vec::new();
     for (row, bytes) in raster.chunks_exact(row_bytes as usize).enumerate() {
-        let Pixel::Samples { channels, white } = pixel else {
+        let Pixel::Samples { channels, white, level } = pixel else {
             picture.set_packed_row(row, bytes);
             continue;
         };
         dark.clear();
         let brightest = match (channels, white > 255) {
-            (1, false) => threshold::<1, 1>(bytes, white, &mut dark),
-            (1, true) => threshold::<1, 2>(bytes, white, &mut dark),
-            (_, false) => threshold::<3, 1>(bytes, white, &mut dark),
-            (_, true) => threshold::<3, 2>(bytes, white, &mut dark),
+            (1, false) => threshold::<1, 1>(bytes, level, &mut dark),
+            (1, true) => threshold::<1, 2>(bytes, level, &mut dark),
+            (_, false) => threshold::<3, 1>(bytes, level, &mut dark),
+            (_, true) => threshold::<3, 2>(bytes, level, &mut dark),
         };
         if brightest > white {
             return Err(Error::bad_input(format!("row {row}: {}", too_bright(brightest.into(), white))));
@@ -97,11 +103,11 @@ fn read_raw(mut scanner: Scanner, rows: u64, columns: u64, pixel: Pixel) -> Resu
 }
 
 /// Adds a row's pixels to `dark`, and gives its greatest sample.
-fn threshold<const CHANNELS: usize, const BYTES: usize>(bytes: &[u8], white: u32, dark: &mut Vec<bool>) -> u32 {
+fn threshold<const CHANNELS: usize, const BYTES: usize>(bytes: &[u8], level: Level, dark: &mut Vec<bool>) -> u32 {
     let value = |sample: [u8; BYTES]| sample.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
     let (samples, _) = bytes.as_chunks::<BYTES>();
     dark.extend(
-        samples.as_chunks::<CHANNELS>().0.iter().map(|pixel| is_dark(CHANNELS, |channel| value(pixel[channel]), white)),
+        samples.as_chunks::<CHANNELS>().0.iter().map(|pixel| level.is_dark(CHANNELS, |channel| value(pixel[channel]))),
     );
     samples.iter().copied().map(value).fold(0, u32::max)
 }
@@ -164,7 +170,7 @@ impl<'a> Scanner<'a> {
     /// Whether the next pixel of a plain file is dark.
     #[inline]
     fn pixel(&mut self, pixel: Pixel) -> Result<bool, Error> {
-        let Pixel::Samples { channels, white } = pixel else {
+        let Pixel::Samples { channels, white, level } = pixel else {
             let [bit @ (b'0' | b'1'), ..] = self.rest() else { return Err(self.expected("0 or 1")) };
             self.position += 1;
             return Ok(*bit == b'1');
@@ -176,7 +182,7 @@ impl<'a> Scanner<'a> {
                 value => value as u32,
             };
         }
-        Ok(is_dark(channels, |channel| samples[channel], white))
+        Ok(level.is_dark(channels, |channel| samples[channel]))
     }
 
     fn expected(&self, what: &str) -> Error {

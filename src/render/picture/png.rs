@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
-use png::{Decoder, DecodingError, Limits, Transformations};
+use png::{BitDepth, Decoder, DecodingError, Limits, Transformations};
 
-use super::{check_size, cut_short, is_dark};
+use super::{Level, check_size, cut_short};
 use crate::Error;
 use crate::knight::Bitmap;
 
@@ -19,12 +19,13 @@ const WHOLE: [[usize; 4]; 1] = [[0, 0, 1, 1]];
 const ADAM7: [[usize; 4]; 7] =
     [[0, 0, 8, 8], [0, 4, 8, 8], [4, 0, 8, 4], [0, 2, 4, 4], [2, 0, 4, 2], [0, 1, 2, 2], [1, 0, 2, 1]];
 
-pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
+pub(super) fn read(bytes: &[u8], threshold: Option<u32>) -> Result<Bitmap, Error> {
     let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: 16 * WIDEST as usize });
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     // Palettes and transparent colours become plain channels.
-    decoder.set_transformations(Transformations::EXPAND | Transformations::STRIP_16);
+    let depth = if threshold.is_some() { Transformations::IDENTITY } else { Transformations::STRIP_16 };
+    decoder.set_transformations(Transformations::EXPAND | depth);
     let header = decoder.read_header_info().map_err(damaged)?;
     let (rows, columns) = (u64::from(header.height), u64::from(header.width));
     check_size(rows, columns)?;
@@ -40,12 +41,18 @@ pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
     if reader.info().palette.as_ref().is_some_and(|palette| palette.len() % 3 != 0) {
         return Err(Error::bad_input("the PNG is damaged: its palette ends within a colour"));
     }
-    let threshold = match reader.output_color_type().0.samples() {
-        1 => threshold::<1>,
-        2 => threshold::<2>,
-        3 => threshold::<3>,
-        _ => threshold::<4>,
+    let (colour, depth) = reader.output_color_type();
+    let add_row = match (colour.samples(), depth == BitDepth::Sixteen) {
+        (1, false) => add_row::<1, 1>,
+        (2, false) => add_row::<2, 1>,
+        (3, false) => add_row::<3, 1>,
+        (_, false) => add_row::<4, 1>,
+        (1, true) => add_row::<1, 2>,
+        (2, true) => add_row::<2, 2>,
+        (3, true) => add_row::<3, 2>,
+        (_, true) => add_row::<4, 2>,
     };
+    let level = Level::new(threshold, 255);
 
     let mut picture = Bitmap::new(rows as usize, columns as usize)?;
     let mut dark = Vec::new();
@@ -53,7 +60,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
         for row in (first_row..picture.rows()).step_by(row_step) {
             let pixels = reader.next_row().map_err(damaged)?.ok_or_else(|| cut_short(rows, columns))?;
             dark.clear();
-            threshold(pixels.data(), &mut dark);
+            add_row(pixels.data(), level, &mut dark);
             // An animation's first frame can claim a size of its own.
             if dark.len() != (picture.columns() - first_column).div_ceil(column_step) {
                 return Err(Error::bad_input("the PNG is damaged: its rows are not as wide as its header says"));
@@ -72,10 +79,12 @@ pub(super) fn read(bytes: &[u8]) -> Result<Bitmap, Error> {
 }
 
 /// A pixel that is more than half transparent is light, whatever its colour.
-fn threshold<const CHANNELS: usize>(bytes: &[u8], dark: &mut Vec<bool>) {
+fn add_row<const CHANNELS: usize, const BYTES: usize>(bytes: &[u8], level: Level, dark: &mut Vec<bool>) {
     let colours = if CHANNELS < 3 { 1 } else { 3 };
-    dark.extend(bytes.as_chunks::<CHANNELS>().0.iter().map(|pixel| {
-        pixel.get(colours).is_none_or(|&alpha| alpha >= 128) && is_dark(colours, |channel| pixel[channel].into(), 255)
+    let value = |sample: [u8; BYTES]| sample.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
+    dark.extend(bytes.as_chunks::<BYTES>().0.as_chunks::<CHANNELS>().0.iter().map(|pixel| {
+        pixel.get(colours).is_none_or(|alpha| alpha[0] >= 128)
+            && level.is_dark(colours, |channel| value(pixel[channel]))
     }));
 }
 
@@ -97,6 +106,6 @@ mod tests {
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(vec![0; 11]);
         encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
-        assert!(read(&file).unwrap_err().to_string().contains("palette"));
+        assert!(read(&file, None).unwrap_err().to_string().contains("palette"));
     }
 }

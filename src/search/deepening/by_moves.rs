@@ -4,17 +4,21 @@
 
 use super::{Memory, Place, REMEMBERED, Visit, path_of};
 use crate::search::run::{Halting, Run, add};
-use crate::search::{Bound, Cost, Limit, PathOf, Space};
+use crate::search::{Bound, Cost, Limit, PathOf, Space, Starts};
 
-pub(in crate::search) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Option<PathOf<S>>, S> {
+pub(in crate::search) fn search<S: Space>(
+    run: &mut Run<S>,
+    starts: &Starts<S::State>,
+) -> Halting<Option<PathOf<S>>, S> {
     let zero = S::Cost::ZERO;
     let mut memory = Memory::<S, u32>::new(run.space, REMEMBERED);
     let (mut path, mut pending, mut steps) = (Vec::<Visit<S>>::new(), Vec::new(), Vec::new());
     for bound in 0..u32::MAX {
         run.begin_round(Bound::Moves(bound));
-        memory.offer(run, &start, 0, bound)?;
-        let (state, place) = (start.clone(), Place::Remembered(0));
-        pending.push(Visit { state, action: None, cost: zero, estimate: zero, depth: 0, place });
+        for start in starts.all().iter().rev() {
+            let Some(place) = memory.offer(run, start, 0, bound)? else { continue };
+            pending.push(Visit { state: start.clone(), action: None, cost: zero, estimate: zero, depth: 0, place });
+        }
         let mut was_cut_off = false;
         while let Some(visit) = pending.pop() {
             if matches!(visit.place, Place::Remembered(number) if !memory.enter(number, visit.depth)) {

@@ -12,27 +12,29 @@ use rustc_hash::FxBuildHasher;
 
 use super::run::{Halting, Run, add};
 use super::store::Index;
-use super::{Bound, Cost, Limit, Path, PathOf, Space, StepOf};
+use super::{Bound, Cost, Limit, Path, PathOf, Space, Starts, StepOf};
 
 /// A number of states and not of bytes, so that the search is the same however they are stored.
 const REMEMBERED: usize = 196_608;
 
-pub(super) fn search<S: Space>(run: &mut Run<S>, start: S::State) -> Halting<Option<PathOf<S>>, S> {
-    search_remembering(run, start, REMEMBERED)
+pub(super) fn search<S: Space>(run: &mut Run<S>, starts: &Starts<S::State>) -> Halting<Option<PathOf<S>>, S> {
+    search_remembering(run, starts, REMEMBERED)
 }
 
 pub(super) fn search_remembering<S: Space>(
     run: &mut Run<S>,
-    start: S::State,
+    starts: &Starts<S::State>,
     capacity: usize,
 ) -> Halting<Option<PathOf<S>>, S> {
-    let estimate = run.estimate(&start, None)?;
+    let estimates = starts.all().iter().map(|start| run.estimate(start, None)).collect::<Result<Vec<_>, _>>()?;
+    let estimate = estimates.iter().copied().min_by_key(|estimate| estimate.rank()).unwrap_or(S::Cost::ZERO);
     let mut search = Deepening {
         memory: Memory::new(run.space, capacity),
         round: 0,
         bound: estimate.rank(),
         next_bound: None,
         next_rank: i128::MAX,
+        has_met_goal: false,
         path: Vec::new(),
         pending: Vec::new(),
         steps: Vec::new(),
@@ -43,13 +45,19 @@ pub(super) fn search_remembering<S: Space>(
     run.lower_bound = Some(estimate);
     run.begin_round(Bound::Total(estimate));
     loop {
-        let (state, cost) = (start.clone(), S::Cost::ZERO);
-        search.memory.offer(run, &state, cost, search.round)?;
-        search.pending.push(Visit { state, action: None, cost, estimate, depth: 0, place: Place::Remembered(0) });
+        for (start, &estimate) in starts.all().iter().zip(&estimates).rev() {
+            let cost = S::Cost::ZERO;
+            match search.memory.offer(run, start, cost, search.round)? {
+                Some(place) if estimate.rank() <= search.bound => {
+                    search.pending.push(Visit { state: start.clone(), action: None, cost, estimate, depth: 0, place });
+                }
+                _ => search.note_beyond(estimate),
+            }
+        }
         if search.run_round(run)? {
             return Ok(Some(path_of(search.path)));
         }
-        let is_exhausted = search.memory.is_exhausted();
+        let is_exhausted = search.memory.is_exhausted() && !search.has_met_goal;
         let Some(bound) = search.next_bound.take().filter(|_| !is_exhausted) else { return Ok(None) };
         (search.bound, search.next_rank, run.lower_bound) = (bound.rank(), i128::MAX, Some(bound));
         search.round = search.round.wrapping_add(1);
@@ -82,6 +90,7 @@ struct Deepening<S: Space> {
     /// The lowest total that was above the bound, and the highest rank that would be lower still.
     next_bound: Option<S::Cost>,
     next_rank: i128,
+    has_met_goal: bool,
     path: Vec<Visit<S>>,
     /// The successors within the bound that are still to be visited, the next one last.
     pending: Vec<Visit<S>>,
@@ -105,19 +114,33 @@ impl<S: Space> Deepening<S> {
             }
             run.meter.push(&mut self.path, visit)?;
             let visit = &self.path[self.path.len() - 1];
-            if run.is_goal(&visit.state)? {
-                return Ok(true);
-            }
-            match visit.place {
+            let is_at_goal = match visit.place {
+                _ if run.is_goal(&visit.state)? => true,
                 Place::Beyond if !run.is_watched => match self.search_subtree(run)? {
-                    subtree::End::Goal => return Ok(true),
-                    subtree::End::Exhausted => {}
-                    subtree::End::Unable => self.expand::<true>(run)?,
+                    subtree::End::Goal => true,
+                    subtree::End::Exhausted => false,
+                    subtree::End::Unable => self.expand::<true>(run).map(|()| false)?,
                 },
-                _ => self.expand::<false>(run)?,
+                _ => self.expand::<false>(run).map(|()| false)?,
+            };
+            if is_at_goal {
+                // An estimate below zero lets a goal through that costs more than the bound, and may not be the best.
+                let cost = self.path[self.path.len() - 1].cost;
+                if cost.rank() <= self.bound {
+                    return Ok(true);
+                }
+                self.has_met_goal = true;
+                self.note_beyond(cost);
             }
         }
         Ok(false)
+    }
+
+    /// Notes a total that is above the bound.
+    fn note_beyond(&mut self, total: S::Cost) {
+        if total.rank() <= self.next_rank {
+            (self.next_bound, self.next_rank) = (Some(total), total.rank() - 1);
+        }
     }
 
     #[inline]
@@ -192,7 +215,8 @@ impl<S: Space> Deepening<S> {
 fn path_of<S: Space>(visits: Vec<Visit<S>>) -> PathOf<S> {
     let cost = visits.last().map_or(S::Cost::ZERO, |goal| goal.cost);
     let actions = visits.iter().filter_map(|visit| visit.action.clone()).collect();
-    Path { states: visits.into_iter().map(|visit| visit.state).collect(), actions, cost }
+    let totals = visits.iter().map(|visit| visit.cost).collect();
+    Path { states: visits.into_iter().map(|visit| visit.state).collect(), actions, cost, totals }
 }
 
 /// The table of remembered states, each with its lowest cost or its fewest moves.

@@ -2,13 +2,13 @@
 
 use super::index::{Index, Slot};
 use crate::search::budget::Meter;
-use crate::search::{Limit, Path, PathOf, Space};
+use crate::search::{Cost, Limit, Path, PathOf, Space};
 
 pub(in crate::search) struct Node<S: Space> {
     pub(in crate::search) state: S::State,
     pub(in crate::search) cost: S::Cost,
     pub(in crate::search) parent: u32,
-    /// The action from the parent; `None` for the start, which has no parent.
+    /// The action from the parent; `None` for a start, whose `parent` is any start.
     pub(in crate::search) action: Option<S::Action>,
     /// Whether a later node has the same state at a lower cost.
     pub(in crate::search) is_superseded: bool,
@@ -62,16 +62,32 @@ impl<S: Space> Tree<S> {
         number
     }
 
+    /// Adds a node that no move leads to.
+    pub(in crate::search) fn add_start(&mut self, state: &S::State, meter: &mut Meter) -> Result<u32, Limit> {
+        self.reserve(1, meter)?;
+        let (cost, parent) = (S::Cost::ZERO, self.nodes.len() as u32);
+        Ok(self.add(self.find(state), Node { state: state.clone(), cost, parent, action: None, is_superseded: false }))
+    }
+
+    /// The state before that of a node, unless it is a start.
+    pub(in crate::search) fn before(&self, number: u32) -> Option<&S::State> {
+        let node = &self.nodes[number as usize];
+        node.action.as_ref().map(|_| &self.nodes[node.parent as usize].state)
+    }
+
     pub(in crate::search) fn path_to(&self, number: u32) -> PathOf<S> {
         let mut node = &self.nodes[number as usize];
-        let mut path = Path { states: vec![node.state.clone()], actions: Vec::new(), cost: node.cost };
+        let mut path =
+            Path { states: vec![node.state.clone()], actions: Vec::new(), cost: node.cost, totals: vec![node.cost] };
         while let Some(action) = &node.action {
             node = &self.nodes[node.parent as usize];
             path.states.push(node.state.clone());
+            path.totals.push(node.cost);
             path.actions.push(action.clone());
         }
         path.states.reverse();
         path.actions.reverse();
+        path.totals.reverse();
         path
     }
 }

@@ -1,6 +1,7 @@
 //! The algorithms against plain restatements of what they promise.
 
 mod limits;
+mod many;
 mod order;
 mod shortest;
 
@@ -101,6 +102,9 @@ impl<const STORAGE: u8> Map<STORAGE> {
     fn search(&mut self, strategy: Strategy, budget: &Budget) -> ReportOf<PathOf<Self>, Self> {
         let mut report = find_path(self, 0, strategy, budget, &mut ()).unwrap();
         report.counts.memory = 0;
+        if let Ending::Found(path) = &mut report.ending {
+            assert!(std::mem::take(&mut path.totals).last().is_none_or(|&total| total == path.cost));
+        }
         report
     }
 }

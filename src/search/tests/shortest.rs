@@ -46,7 +46,7 @@ fn ida_is_right_beyond_its_table_too() {
     for (mut map, number) in maps(12).filter(|map| map.least_cost(0).is_some()).zip(0..) {
         let mut silent = ();
         let mut run = Run::new(&mut map, &0, &budget, &mut silent);
-        let result = deepening::search_remembering(&mut run, 0, 1 + number % 4);
+        let result = deepening::search_remembering(&mut run, &0.into(), 1 + number % 4);
         let path = found(run.report(result).unwrap().ending).unwrap();
         map.assert_real(&path);
         assert_eq!(Some(path.cost), map.least_cost(0), "{map:?}");
@@ -72,6 +72,10 @@ fn distances_match_bellman_and_ford() {
     }
 }
 
+pub(super) fn is_same(left: u32, right: u32) -> bool {
+    left == right
+}
+
 /// Adds every walk on from `walk` that costs exactly `left` more and has at most `repeats` repeated states.
 fn walks(map: &Map<HASHED>, walk: &mut Vec<usize>, left: u32, repeats: usize, all: &mut BTreeSet<Vec<usize>>) {
     let state = *walk.last().unwrap();
@@ -92,18 +96,24 @@ fn walks(map: &Map<HASHED>, walk: &mut Vec<usize>, left: u32, repeats: usize, al
 fn routes_are_every_shortest_path_once() {
     let mut endless = 0;
     for mut map in maps(7) {
-        let routes = found(find_routes(&mut map, 0, &Budget::default(), &mut ()).unwrap().ending);
+        let routes = found(find_routes(&mut map, 0, is_same, &Budget::default(), &mut ()).unwrap().ending);
         assert_eq!(routes.is_some(), map.least_cost(0).is_some());
         let (Some(routes), Some(least)) = (routes, map.least_cost(0)) else { continue };
         let (mut simple, mut any) = (BTreeSet::new(), BTreeSet::new());
         walks(&map, &mut vec![0], least, 0, &mut simple);
         walks(&map, &mut vec![0], least, 5, &mut any);
 
-        let mut listed: Vec<_> = routes.paths().inspect(|path| map.assert_real(path)).map(|path| path.states).collect();
+        let mut listed: Vec<_> = routes
+            .paths(&Budget::default())
+            .map(Result::unwrap)
+            .inspect(|path| map.assert_real(path))
+            .map(|path| path.states)
+            .collect();
+        assert_eq!(listed[0], routes.first_path().states);
         assert_eq!(listed[0], found(map.search(Strategy::BestFirst, &Budget::default()).ending).unwrap().states);
         listed.sort();
         assert!(listed.iter().eq(&simple), "{map:?}");
-        match routes.count() {
+        match routes.count(&Budget::default()).unwrap() {
             Ok(count) => assert_eq!((count, any.len()), (BigUint::from(simple.len()), simple.len()), "{map:?}"),
             Err(state) => {
                 assert!(any.iter().any(|walk| walk.iter().filter(|&&met| met == state).count() > 1), "{map:?}");
@@ -118,7 +128,7 @@ fn routes_are_every_shortest_path_once() {
 fn counts_outgrow_64_bits() {
     let mut grid = Map::grid(51).stored::<DENSE>();
     grid.goals.push(51 * 51 - 1);
-    let routes = found(find_routes(&mut grid, 0, &Budget::default(), &mut ()).unwrap().ending).unwrap();
+    let routes = found(find_routes(&mut grid, 0, is_same, &Budget::default(), &mut ()).unwrap().ending).unwrap();
     let choose_50_of_100 = (1..=50u32).fold(BigUint::from(1u8), |ways, chosen| ways * (50 + chosen) / chosen);
-    assert_eq!(routes.count(), Ok(choose_50_of_100));
+    assert_eq!(routes.count(&Budget::default()).unwrap(), Ok(choose_50_of_100));
 }
