@@ -15,12 +15,13 @@
 //!
 //! # Features
 //!
-//! Both are on by default. `native` compiles rules to machine code with Cranelift; without it they run in the Prolog
-//! engine, with the same results. `cli` is the `kdsearch` command, which a library user can leave out.
+//! Both are on by default. `native` compiles rules to machine code with Cranelift; without it they are interpreted,
+//! with the same results. `cli` is the `kdsearch` command, which a library user can leave out.
 
 // Parts of the crate serve only the command or only the native tier. The default build checks that all of it is used.
 #![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
+mod analysis;
 mod api;
 mod check;
 #[cfg(feature = "cli")]
@@ -34,7 +35,6 @@ mod fuzz;
 #[cfg(feature = "native")]
 mod jit;
 pub mod knight;
-#[cfg(feature = "native")]
 mod model;
 mod problem;
 #[cfg(feature = "cli")]
@@ -43,7 +43,6 @@ mod search;
 mod spelling;
 mod syntax;
 mod term;
-#[cfg(feature = "native")]
 mod unfold;
 
 pub use api::{Limits, Outcome, Path, Problem, Rules, Search, Term};

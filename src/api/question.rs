@@ -32,6 +32,7 @@ impl Rules {
             budget: question.limits.budget(),
             inferences: Some(question.limits.inferences()),
             tier: question.tier,
+            models: self.models.clone(),
         };
         Task::new(self.machine(), &request)
     }

@@ -7,12 +7,12 @@ use super::loading::without_errors;
 use super::{Limits, Origin, Search, Sources, Streams, Term};
 use crate::Error;
 use crate::engine::{Machine, Program};
-use crate::problem::{Fault, Heuristic};
+use crate::problem::{Fault, Heuristic, Models};
 use crate::syntax::{Diagnostic, Operators, read_term};
 
 /// A Prolog program that defines moves.
 ///
-/// It is cheap to clone, and threads can share it. Each search starts from the program as it was loaded, whatever
+/// It is cheap to clone, and threads can share it. The moves are compiled once, for all searches and clones. Each search starts from the program as it was loaded, whatever
 /// other searches assert. What the rules print is discarded.
 ///
 /// Loading fails on a file that cannot be read and on any syntax error. A directive that fails is a warning.
@@ -21,6 +21,8 @@ pub struct Rules {
     pub(super) program: Program,
     pub(super) heuristic: Heuristic,
     pub(super) streams: Streams,
+    /// Shared with every clone. They notice by themselves when the program has changed.
+    pub(super) models: Models,
     warnings: Vec<String>,
 }
 
@@ -65,7 +67,13 @@ impl Rules {
 
     /// No clauses yet. Whatever is loaded into them prints to `streams`.
     pub(crate) fn empty(streams: Streams) -> Self {
-        Self { program: Program::default(), heuristic: Heuristic::Own, streams, warnings: Vec::new() }
+        Self {
+            program: Program::default(),
+            heuristic: Heuristic::Own,
+            streams,
+            models: Models::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// These rules with `sources` loaded. Any syntax error is a fault.

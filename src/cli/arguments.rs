@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use super::{bundled, check, compare, completions, distances, knight, path, prompt, query, replay, tour};
+use super::{bundled, check, compare, completions, distances, explain, knight, path, prompt, query, replay, tour};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +17,7 @@ Examples:
 Exit codes: 0 done, 1 a definite no, 2 bad input, 3 stopped at a limit, 130 interrupted.";
 
 /// The commands that are nothing without RULES.
-pub(super) const NEED_RULES: [&str; 5] = ["path", "distances", "tour", "check", "compare"];
+pub(super) const NEED_RULES: [&str; 6] = ["path", "distances", "tour", "check", "compare", "explain"];
 
 /// Write the moves as Prolog rules, get shortest paths, and be told when the rules are wrong.
 #[derive(Parser)]
@@ -49,6 +49,8 @@ pub(super) enum Command {
     Check(check::Arguments),
     /// Set heuristics side by side
     Compare(compare::Arguments),
+    /// Show the rules as the compiler sees them
+    Explain(explain::Arguments),
     /// Run one Prolog goal
     Query(query::Arguments),
     /// Run the queries of a recorded transcript again

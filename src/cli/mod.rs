@@ -7,6 +7,7 @@ mod compare;
 mod completions;
 mod distances;
 mod drawing;
+mod explain;
 mod failure;
 mod files;
 mod forms;
@@ -73,6 +74,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
         Command::Tour(arguments) => tour::run(needed()?, &arguments, output),
         Command::Check(arguments) => check::run(needed()?, &arguments, output),
         Command::Compare(arguments) => compare::run(needed()?, &arguments, output),
+        Command::Explain(arguments) => explain::run(needed()?, &arguments, output),
         Command::Query(arguments) => query::run(rules, &arguments),
         Command::Replay(arguments) => replay::run(rules, &arguments),
         Command::Knight(arguments) => knight::run(&arguments, output),

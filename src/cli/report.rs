@@ -120,6 +120,9 @@ pub(super) fn stats(counts: Counts, tier: &TierReport, elapsed: Duration) {
     } else {
         say("tier      engine");
     }
+    if !tier.lost_time.is_zero() {
+        say(format!("lost      {}, to attempts at compiled code that were given up", time(tier.lost_time)));
+    }
     if let Some(reason) = &tier.reason {
         say(Diagnostic { severity: Severity::Warning, ..reason.clone() }.render(colour_on_stderr()));
     }

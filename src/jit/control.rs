@@ -3,11 +3,10 @@
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Type, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::Record;
 use super::values::{Retained, Writer};
+use crate::model::Bail;
 use crate::model::graph::{Condition, Graph};
-use crate::model::layout::Field;
-use crate::unfold::rules::RuleSet;
+use crate::model::routine::{Record, Routine};
 
 /// More tests than this before one branch cost more than the branches that they save.
 const TESTS_PER_BRANCH: usize = 4;
@@ -36,12 +35,11 @@ struct Body<'a, 'b> {
 pub(super) fn write_body(
     builder: &mut FunctionBuilder<'_>,
     pointer_type: Type,
-    graph: &mut Graph,
-    fields: &[Field],
-    rules: &RuleSet<Record>,
+    routine: &mut Routine,
     most_instructions: usize,
 ) -> Option<Retained> {
-    let pending = pending(graph, rules);
+    let Routine { graph, fields, bails, records, .. } = routine;
+    let pending = pending(graph, bails, records);
     let (entry, exit) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
@@ -49,7 +47,7 @@ pub(super) fn write_body(
     let cursor = builder.declare_var(pointer_type);
     builder.def_var(cursor, output);
     let writer = Writer::new(builder, graph, fields, key, estimate);
-    let mut body = Body { writer, cursor, exit, misfit: rules.bails.len(), most_instructions };
+    let mut body = Body { writer, cursor, exit, misfit: bails.len(), most_instructions };
     body.write_rules(pending)?;
     body.writer.builder.ins().jump(exit, &[]);
     let retained = body.writer.into_retained();
@@ -62,14 +60,14 @@ pub(super) fn write_body(
     Some(retained)
 }
 
-fn pending<'a>(graph: &mut Graph, rules: &'a RuleSet<Record>) -> Vec<Pending<'a>> {
+fn pending<'a>(graph: &mut Graph, bails: &[Bail], records: &'a [Record]) -> Vec<Pending<'a>> {
     let (mut pending, mut later) = (Vec::new(), Condition::FALSE);
-    for &(guard, ref record) in rules.rules.iter().rev() {
+    for record @ &Record { guard, .. } in records.iter().rev() {
         let is_last_to_fire = graph.are_exclusive(later, guard);
         pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Ok(record), is_last_to_fire });
         later = graph.or(later, guard);
     }
-    for (number, &(guard, _)) in rules.bails.iter().enumerate().rev() {
+    for (number, &Bail { guard, .. }) in bails.iter().enumerate().rev() {
         pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Err(number), is_last_to_fire: false });
     }
     pending.reverse();

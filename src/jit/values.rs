@@ -9,9 +9,9 @@ use cranelift_frontend::FunctionBuilder;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::Word;
-use crate::model::graph::{Condition, Graph, Node, Operator, Range, Value};
+use crate::model::graph::{Condition, Graph, Node, Operator, Part, Range, Value};
 use crate::model::layout::Field;
+use crate::model::routine::Word;
 
 /// A set of more runs than this is looked up, if its subject has at most [`LONGEST_SET_TABLE`] words.
 const MOST_RUNS: usize = 3;
@@ -24,12 +24,6 @@ pub(super) struct Retained {
     operators: IndexSet<Arc<Operator>, FxBuildHasher>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key {
-    Value(Value),
-    Condition(Condition),
-}
-
 pub(super) struct Writer<'a, 'b> {
     pub(super) builder: &'a mut FunctionBuilder<'b>,
     graph: &'a Graph,
@@ -37,7 +31,7 @@ pub(super) struct Writer<'a, 'b> {
     key_words: Vec<ir::Value>,
     estimate: ir::Value,
     /// What the blocks that lead to this one have computed, oldest first.
-    known: IndexMap<Key, ir::Value, FxBuildHasher>,
+    known: IndexMap<Part, ir::Value, FxBuildHasher>,
     retained: Retained,
 }
 
@@ -102,7 +96,7 @@ impl<'a, 'b> Writer<'a, 'b> {
     }
 
     fn value(&mut self, value: Value) -> ir::Value {
-        if let Some(&known) = self.known.get(&Key::Value(value)) {
+        if let Some(&known) = self.known.get(&Part::Value(value)) {
             return known;
         }
         let result = match self.graph.node(value) {
@@ -136,7 +130,7 @@ impl<'a, 'b> Writer<'a, 'b> {
                 self.builder.ins().select(condition, then, otherwise)
             }
         };
-        self.known.insert(Key::Value(value), result);
+        self.known.insert(Part::Value(value), result);
         result
     }
 
@@ -215,7 +209,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         let Some(test) = self.graph.test(condition) else {
             return self.builder.ins().iconst(types::I8, i64::from(condition == Condition::TRUE));
         };
-        if let Some(&known) = self.known.get(&Key::Condition(condition)) {
+        if let Some(&known) = self.known.get(&Part::Condition(condition)) {
             return known;
         }
         let mut ways = BTreeMap::<Condition, Vec<Range>>::new();
@@ -236,7 +230,7 @@ impl<'a, 'b> Writer<'a, 'b> {
             });
         }
         let result = result.expect("a test has two ways or more");
-        self.known.insert(Key::Condition(condition), result);
+        self.known.insert(Part::Condition(condition), result);
         result
     }
 

@@ -1,5 +1,6 @@
 //! The space of a task, run by the Prolog engine.
 
+use super::compiled::Trial;
 use super::conventions::{ACTION, COST, ESTIMATE, NEXT, STATE};
 use super::fault::Raised;
 use super::{Fault, RuleSpace, Task};
@@ -19,9 +20,8 @@ pub(crate) struct EngineSpace<'a> {
     goal: GoalTest,
     heuristic: Option<Prepared>,
     spare_steps: Vec<Step<Ground, Option<Ground>, Number>>,
-    /// Set while the job may still start again.
-    #[cfg(feature = "native")]
-    pub(super) probation: Option<super::native::Probation>,
+    /// Set while the rules are being compiled beside the search. The trial then makes each call.
+    pub(super) trial: Option<&'a mut Trial>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,15 +62,13 @@ impl<'a> EngineSpace<'a> {
             heuristic: conventions.heuristic.as_ref().map(|goal| machine.prepare(goal, &[STATE], &[ESTIMATE])),
             goal,
             spare_steps: Vec::new(),
-            #[cfg(feature = "native")]
-            probation: None,
+            trial: None,
             task,
         }
     }
 
     /// For a search over packed states in which the rules may have effects. The task keeps the moves that the engine
     /// makes, so that confirming a path asks for none of them again.
-    #[cfg(feature = "native")]
     pub(super) fn remembering(task: &'a mut Task) -> Self {
         task.made = Some(Default::default());
         Self::new(task)
@@ -78,6 +76,14 @@ impl<'a> EngineSpace<'a> {
 
     pub(crate) fn task(&mut self) -> &mut Task {
         self.task
+    }
+
+    /// Lets the trial, if there is one, make a call. The space that it is handed has none.
+    fn through_trial<T>(&mut self, call: impl FnOnce(&mut Trial, &mut Self) -> T) -> Option<T> {
+        let trial = self.trial.take()?;
+        let result = call(trial, self);
+        self.trial = Some(trial);
+        Some(result)
     }
 
     /// Appends the safe moves from `state`, up to the first that reaches `last`.
@@ -239,14 +245,13 @@ impl Space for EngineSpace<'_> {
     type Error = Fault;
 
     fn steps(&mut self, state: &Ground, _: Option<Number>, steps: &mut Vec<StepOf<Self>>) -> Result<(), Fault> {
+        if let Some(moved) = self.through_trial(|trial, engine| trial.steps(engine, state, steps)) {
+            return moved;
+        }
         let first = steps.len();
         let moved = self.steps_until(*state, None, steps);
         if let Some(made) = &mut self.task.made {
             made.note(*state, &steps[first..]);
-        }
-        #[cfg(feature = "native")]
-        if let Some(probation) = &mut self.probation {
-            return probation.judge(moved, &self.task.machine);
         }
         moved
     }
@@ -261,6 +266,9 @@ impl Space for EngineSpace<'_> {
 
     fn estimate(&mut self, state: &Ground) -> Result<Number, Fault> {
         let Some(heuristic) = self.heuristic else { return Ok(Number::Integer(0)) };
+        if let Some(estimate) = self.through_trial(|trial, engine| trial.ask(engine, |engine| engine.estimate(state))) {
+            return estimate;
+        }
         let mut answers = self.task.machine.call(heuristic, &[*state]);
         let wrong = match answers.next() {
             Ok(true) => match answers.number(0) {
@@ -281,6 +289,11 @@ impl Space for EngineSpace<'_> {
             GoalTest::None => Ok(false),
             GoalTest::State(goal) => Ok(goal == *state),
             GoalTest::Call(test) => {
+                if let Some(holds) =
+                    self.through_trial(|trial, engine| trial.ask(engine, |engine| engine.is_goal(state)))
+                {
+                    return holds;
+                }
                 let holds = self.task.machine.call(test, &[*state]).next();
                 holds.map_err(|stop| self.raised(stop, self.task.conventions.goal_test.clone(), *state))
             }

@@ -4,6 +4,7 @@ use std::io;
 
 use crate::Error;
 use crate::engine::{self, Stop};
+use crate::model::Obstacle;
 use crate::search::Limit;
 use crate::syntax::Diagnostic;
 
@@ -15,8 +16,7 @@ pub(crate) enum Fault {
     /// A watcher could not write.
     Output(io::Error),
     /// The job is to start again on another tier or layout. It never leaves [`super::tier::run`].
-    #[cfg(feature = "native")]
-    Restart(super::native::Restart),
+    Restart(super::compiled::Restart),
 }
 
 /// A call that the engine ended.
@@ -33,6 +33,14 @@ impl Fault {
         Stop::Limit(Box::new(engine::Exceeded { limit, diagnostic })).into()
     }
 
+    /// What ends work that is no search: Ctrl-C, or else the time limit.
+    pub(super) fn stopped_by(limit: Limit) -> Self {
+        match limit {
+            Limit::Interrupt => Stop::Interrupted.into(),
+            _ => Self::exceeded(engine::Limit::Time, Diagnostic::error("the time limit was reached")),
+        }
+    }
+
     /// The limit that was met, where this is no error of the rules.
     pub(crate) fn limit(&self) -> Option<Limit> {
         let Self::Engine(raised) = self else { return None };
@@ -47,6 +55,13 @@ impl Fault {
         }
     }
 
+    /// The goal that was about to have an effect while those were forbidden.
+    pub(super) fn forbidden_effect(&self) -> Option<Obstacle> {
+        let Self::Engine(raised) = self else { return None };
+        let Stop::Effect(effect) = &raised.stop else { return None };
+        Some(Obstacle::effect(effect.diagnostic.place.clone(), &effect.goal))
+    }
+
     /// The whole message, without a last newline.
     pub(crate) fn render(&self, colour: bool) -> String {
         match self {
@@ -57,7 +72,6 @@ impl Fault {
             Self::Invalid(diagnostics) => {
                 diagnostics.iter().map(|diagnostic| diagnostic.render(colour)).collect::<Vec<_>>().join("\n\n")
             }
-            #[cfg(feature = "native")]
             Self::Restart(restart) => format!("{restart:?}"),
             Self::Output(error) => Diagnostic::error(error.to_string()).render(colour),
         }

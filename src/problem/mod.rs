@@ -1,6 +1,7 @@
 //! A Prolog program as a search problem.
 
 mod board;
+pub(crate) mod compiled;
 pub(crate) mod conventions;
 mod cost;
 mod distances;
@@ -8,8 +9,6 @@ mod engine_space;
 pub(crate) mod explore;
 mod fault;
 mod guided;
-#[cfg(feature = "native")]
-mod native;
 mod path;
 mod paths;
 mod route;
@@ -21,6 +20,7 @@ mod tour;
 mod watcher;
 
 pub(crate) use board::Board;
+pub(crate) use compiled::{Explanation, Models, explain};
 pub(crate) use conventions::Heuristic;
 pub(crate) use distances::{Spread, Visitor, distances};
 pub(crate) use engine_space::EngineSpace;

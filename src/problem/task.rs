@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::conventions::{Conventions, Heuristic, own};
 use super::route::MadeMoves;
 use super::starts::own_starts;
-use super::{Board, Fault};
+use super::{Board, Fault, Models};
 use crate::engine::{Limits, Machine, Stop};
 use crate::search::{Budget, default_memory};
 use crate::syntax::{Diagnostic, Operators, Place, Source, WriteOptions, read_term_from, write_abridged, write_term};
@@ -61,6 +61,8 @@ pub(crate) struct Request {
     pub(crate) budget: Budget,
     pub(crate) inferences: Option<u64>,
     pub(crate) tier: Tier,
+    /// Those that earlier searches of the same rules have left.
+    pub(crate) models: Models,
 }
 
 impl Default for Request {
@@ -75,6 +77,7 @@ impl Default for Request {
             budget: Budget::default(),
             inferences: Some(DEFAULT_INFERENCES),
             tier: Tier::Auto,
+            models: Models::default(),
         }
     }
 }
@@ -87,6 +90,7 @@ pub(crate) struct Task {
     pub(crate) conventions: Conventions,
     pub(crate) budget: Budget,
     pub(crate) tier: Tier,
+    pub(super) models: Models,
     pub(crate) board: Option<Board>,
     /// Where the engine was when it met the limit that stopped the search.
     pub(crate) exceeded: Option<Diagnostic>,
@@ -112,9 +116,8 @@ impl Task {
             return Err(missing("TO", "goal").into());
         }
         let board = Board::of(&mut machine)?;
-        let (budget, tier) = (request.budget.clone(), request.tier);
-        let mut task =
-            Self { machine, start, other_starts, conventions, budget, tier, board, exceeded: None, made: None };
+        let (budget, tier, models) = (request.budget.clone(), request.tier, request.models.clone());
+        let mut task = Self { other_starts, budget, tier, models, board, ..Self::bare(machine, start, conventions) };
         task.check_ends()?;
         if task.estimate_goal(None).is_some() {
             let takes_goal = matches!(task.conventions.heuristic_predicate, Some((_, 3)));
@@ -122,6 +125,24 @@ impl Task {
             task.conventions.heuristic = task.estimate_goal(goal.as_ref());
         }
         Ok(task)
+    }
+
+    /// A task that only runs `conventions` in the engine, under the limits that `machine` has.
+    pub(super) fn bare(machine: Machine, start: Term, conventions: Conventions) -> Self {
+        let (other_starts, budget, models) = Default::default();
+        let tier = Tier::Engine;
+        Self {
+            machine,
+            start,
+            other_starts,
+            conventions,
+            budget,
+            tier,
+            models,
+            board: None,
+            exceeded: None,
+            made: None,
+        }
     }
 
     pub(crate) fn starts(&self) -> impl Iterator<Item = &Term> {

@@ -1,7 +1,9 @@
 //! The choice between the engine and compiled code.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::compiled::{self, ClosedRules, Patience};
 use super::{EngineSpace, Fault, Task, Tier};
 use crate::engine::Ground;
 use crate::search::Space;
@@ -32,6 +34,16 @@ pub(crate) trait Job {
     type Output;
 
     fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault>;
+
+    /// How much a closed model is worth to this job.
+    fn patience(&self) -> Patience {
+        Patience::Brief
+    }
+
+    /// Does the work in the plain space of a closed model, if it has a way to. Effects are still forbidden.
+    fn run_closed(&mut self, _task: &mut Task, _rules: &Arc<ClosedRules>) -> Option<Result<Self::Output, Fault>> {
+        None
+    }
 }
 
 /// How a job was run.
@@ -44,15 +56,17 @@ pub(crate) struct TierReport {
     /// The clause and goal that kept the rules, or only the heuristic, from being compiled.
     pub(crate) reason: Option<Diagnostic>,
     pub(crate) compile_time: Duration,
+    /// What went on code that was not used, and on compiled searches that had to start again.
+    pub(crate) lost_time: Duration,
 }
 
 pub(crate) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, TierReport), Fault> {
     match task.tier {
-        #[cfg(feature = "native")]
-        Tier::Auto | Tier::Native => super::native::run(task, job),
-        #[cfg(not(feature = "native"))]
-        Tier::Native => Err(Diagnostic::error("this build of kdsearch has no native tier").into()),
-        _ => Ok((run_in_engine(EngineSpace::new(task), job)?, TierReport::default())),
+        Tier::Native if !cfg!(feature = "native") => {
+            Err(Diagnostic::error("this build of kdsearch has no native tier").into())
+        }
+        Tier::Auto | Tier::Native => compiled::run(task, job),
+        Tier::Engine => Ok((run_in_engine(EngineSpace::new(task), job)?, TierReport::default())),
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod board;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod dot;
+pub(crate) mod explain;
 pub(crate) mod heat;
 pub(crate) mod histogram;
 pub(crate) mod json;

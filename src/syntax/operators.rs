@@ -123,6 +123,11 @@ impl Default for Operators {
 }
 
 impl Operators {
+    /// Whether one is a copy of the other, and neither has been changed since.
+    pub(crate) fn is_unchanged_from(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.table, &other.table) && self.double_quotes == other.double_quotes
+    }
+
     /// Priority 0 takes the operator away.
     pub(crate) fn define(&mut self, priority: u16, kind: OperatorKind, name: Atom) {
         let roles = Arc::make_mut(&mut self.table).entry(name).or_default();

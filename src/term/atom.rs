@@ -79,7 +79,6 @@ impl Atom {
     }
 
     /// How many atoms there are so far.
-    #[cfg(feature = "native")]
     pub(crate) fn count() -> u32 {
         TABLE.read().unwrap_or_else(PoisonError::into_inner).len() as u32
     }

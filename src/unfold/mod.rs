@@ -1,74 +1,53 @@
-//! Rules and the shape of a state, to guarded integer rules, to machine code.
+//! Partial evaluation of Prolog, to the rule sets of a model.
 //!
-//! Compiled code gives all of a state's answers in Prolog's order, or it bails and the engine runs that state.
-//! It never builds an error.
+//! A query is run once, on a state whose shape is known and whose slots are not. Its answers come out as guarded
+//! rules in Prolog's order. Where a state would raise an error, or needs what cannot be followed, it bails instead.
 
 mod evaluate;
-mod incremental;
-mod output;
-pub(crate) mod rules;
+mod invariants;
+mod rules;
 
 use crate::engine::Program;
-pub(crate) use crate::jit::Function;
-pub(crate) use crate::model::layout::{Layout, Samples};
+use crate::model::{Amount, Layout, Move, Obstacle, RuleSet};
 use crate::term::Term;
 use evaluate::Settings;
-pub(crate) use evaluate::{Obstacle, TOO_MANY_CASES};
-pub(crate) use output::{Purpose, Trailer};
+pub(crate) use evaluate::TOO_MANY_CASES;
 use rules::Derivation;
 
-/// Unfolding recurses as the rules do, to a bounded depth. The stack is only reserved, and little of it is touched.
-const STACK_BYTES: usize = 192 << 20;
+/// Rules that unfold well need less work than this, so past it the next approach is tried before more work.
+pub(crate) const FIRST_BUDGET: usize = 1_000_000;
 
-/// Rules that unfold well need less work than this, so past it a more modest way is tried before a longer one.
-const FIRST_BUDGET: usize = 1_000_000;
-
-/// An instruction takes Cranelift about as long as this many steps of unfolding.
-const WORK_PER_INSTRUCTION: usize = 20;
-const MOST_INSTRUCTIONS: usize = 300_000;
-
-/// A goal whose variable 0 is the state.
-pub(crate) struct Goal {
+/// A goal whose variable 0 is the state, and the variables that it gives a value.
+pub(crate) struct Query {
     pub(crate) term: Term,
     pub(crate) outputs: Vec<u32>,
 }
 
-pub(crate) struct Goals {
-    /// Gives the next state and, unless it is 1, the cost.
-    pub(crate) moves: Goal,
-    pub(crate) unsafe_test: Option<Goal>,
-    pub(crate) goal_test: Option<Goal>,
-    /// Gives the estimate.
-    pub(crate) heuristic: Option<Goal>,
+/// How cases are kept from multiplying. The rules that come of either are exact wherever they do not bail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Approach {
+    /// Follows every case.
+    Exhaustive,
+    /// Bails for the cases that look rare.
+    Speculative,
 }
 
-impl Goals {
-    /// The goal that a function of this purpose answers.
-    pub(crate) fn behind(&self, purpose: Purpose) -> Option<&Goal> {
-        match purpose {
-            Purpose::Neighbours | Purpose::Steps | Purpose::InformedSteps => Some(&self.moves),
-            Purpose::Estimate => self.heuristic.as_ref(),
-            Purpose::GoalTest => self.goal_test.as_ref(),
-            Purpose::UnsafeTest => self.unsafe_test.as_ref(),
-        }
-    }
-}
-
+/// The program, and what unfolding it may spend. Work is counted in steps of some 100 ns.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub(crate) program: &'a Program,
-    pub(crate) goals: &'a Goals,
     /// Whether dynamic predicates will stay as they are.
     pub(crate) is_database_fixed: bool,
-    /// Whether the search takes every move to cost 1, so that any other must bail.
-    pub(crate) is_unit: bool,
-    /// Whether the search has run out of time or been interrupted.
-    pub(crate) is_cancelled: &'a (dyn Fn() -> bool + Sync),
-    /// The most work to spend on one function, in steps of some 100 ns.
+    /// Is told of the steps that come next. It may wait, and says whether to go on.
+    pub(crate) proceed: &'a dyn Fn(usize) -> bool,
+    /// The most steps for one rule set.
     pub(crate) budget: usize,
+    /// In the order in which to try them.
+    pub(crate) approaches: &'a [Approach],
 }
 
-/// Why a function was not compiled.
+/// Why there is no rule set.
+#[derive(Clone, Debug)]
 pub(crate) struct Refusal {
     pub(crate) obstacle: Obstacle,
     /// No smaller budget will do.
@@ -81,73 +60,87 @@ impl From<Obstacle> for Refusal {
     }
 }
 
-/// Compiles one function for the states with the tag `tag`. Compiling moves may change [`Layout::assumptions`].
-pub(crate) fn compile(
+/// The moves of the states with this tag, less those for which `unsafe_test` holds. `query` gives the next state and,
+/// unless it is 1, the cost. The layout gains the shapes that they lead to, and loses the invariants that they break.
+pub(crate) fn moves(
     source: Source<'_>,
+    query: &Query,
+    unsafe_test: Option<&Query>,
     layout: &mut Layout,
     tag: usize,
-    purpose: Purpose,
-) -> Result<Function, Refusal> {
-    let no_room = |error: std::io::Error| Obstacle::new(format!("there is no memory for compiling: {error}"));
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let worker = builder.spawn_scoped(scope, || compile_here(source, layout, tag, purpose)).map_err(no_room)?;
-        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+) -> Result<RuleSet<Move>, Refusal> {
+    by_some_approach(source, true, |settings| {
+        loop {
+            let mut derivation = Derivation::new(source, layout, tag, settings);
+            let rules = derivation.moves(query, unsafe_test, layout);
+            let mut moves = derivation.finish(rules)?;
+            if invariants::confirm(&mut moves, layout) {
+                return Ok(moves);
+            }
+        }
     })
 }
 
-fn compile_here(source: Source<'_>, layout: &mut Layout, tag: usize, purpose: Purpose) -> Result<Function, Refusal> {
-    let budget = source.budget.min(FIRST_BUDGET);
-    let exact = Settings {
-        budget,
-        most_filtering: 150_000,
-        fuel: 64,
-        keeps_places_apart: true,
-        summarises_tests: false,
-        trusts_samples: false,
-        expects_first_answers: false,
-    };
-    let is_moves = purpose.gives_moves();
-    let modest = Settings {
-        most_filtering: 0,
-        fuel: 8,
-        keeps_places_apart: false,
-        summarises_tests: true,
-        trusts_samples: is_moves,
-        expects_first_answers: !is_moves,
-        ..exact
-    };
-    // Generated programs are too small to need the guesses, so they ask for them.
-    #[cfg(test)]
-    let exact = if source.program.defines(crate::term::Atom::new("unfold_modestly"), 0) { modest } else { exact };
-    let patient = [Settings { budget: source.budget / 2, ..modest }, Settings { budget: source.budget / 2, ..exact }];
-    let mut result = attempt(source, layout, tag, purpose, exact);
-    for settings in [modest].into_iter().chain(patient.into_iter().filter(|patient| patient.budget > budget)) {
-        result = result.or_else(|refusal| attempt(source, layout, tag, purpose, settings).map_err(|_| refusal));
-    }
-    result
+/// The first answer of a heuristic. Its graph grows from that of `moves`, so that the two can be combined.
+pub(crate) fn estimates(
+    source: Source<'_>,
+    query: &Query,
+    layout: &Layout,
+    tag: usize,
+    moves: Option<&RuleSet<Move>>,
+) -> Result<RuleSet<Amount>, Refusal> {
+    by_some_approach(source, false, |settings| {
+        let mut derivation = match moves {
+            Some(moves) => Derivation::continuing(source, moves, tag, settings),
+            None => Derivation::new(source, layout, tag, settings),
+        };
+        let rules = derivation.estimates(query, layout);
+        derivation.finish(rules)
+    })
 }
 
-fn attempt(
+/// Rules of which some fires wherever `query` succeeds.
+pub(crate) fn test(source: Source<'_>, query: &Query, layout: &Layout, tag: usize) -> Result<RuleSet<()>, Refusal> {
+    by_some_approach(source, false, |settings| {
+        let mut derivation = Derivation::new(source, layout, tag, settings);
+        let rules = derivation.test(query, layout);
+        derivation.finish(rules)
+    })
+}
+
+/// Tries each approach briefly, and then each at length. The first refusal is the one that names the cause best.
+fn by_some_approach<T>(
     source: Source<'_>,
-    layout: &mut Layout,
-    tag: usize,
-    purpose: Purpose,
-    settings: Settings,
-) -> Result<Function, Refusal> {
-    let (mut derivation, assumptions) = (Derivation::new(source, layout, tag, settings), layout.assumptions());
-    let records = output::records(&mut derivation, layout, purpose);
-    if layout.assumptions() != assumptions {
-        return attempt(source, layout, tag, purpose, settings);
+    is_moves: bool,
+    mut attempt: impl FnMut(Settings) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let (brief, long) = (source.budget.min(FIRST_BUDGET), source.budget / source.approaches.len());
+    let briefly = source.approaches.iter().map(|approach| approach.settings(brief, is_moves));
+    let at_length = source.approaches.iter().rev().map(|approach| approach.settings(long, is_moves));
+    let mut first_refusal = None;
+    for settings in briefly.chain(at_length.filter(|_| long > brief)) {
+        match attempt(settings) {
+            Ok(rules) => return Ok(rules),
+            Err(refusal) => drop(first_refusal.get_or_insert(refusal)),
+        }
+        if !(source.proceed)(0) {
+            break;
+        }
     }
-    let graph = &mut derivation.graph;
-    // A test or an estimate runs whole at every call, so past some size the engine, which branches, is quicker.
-    let most = if purpose.gives_moves() { MOST_INSTRUCTIONS } else { MOST_INSTRUCTIONS / 10 };
-    let most_instructions = most.min(source.budget / WORK_PER_INSTRUCTION);
-    let function = records.and_then(|records| {
-        crate::jit::generate(graph, layout.shape(tag).1, layout.words(), &records, most_instructions)
-    });
-    let mut function = function.map_err(|obstacle| Refusal { obstacle, least_budget: graph.work })?;
-    function.keeps_unsafe = derivation.keeps_unsafe;
-    Ok(function)
+    Err(first_refusal.expect("there is an approach"))
+}
+
+impl Approach {
+    fn settings(self, budget: usize, is_moves: bool) -> Settings {
+        let is_exhaustive = self == Self::Exhaustive;
+        Settings {
+            budget,
+            most_filtering: if is_exhaustive { 150_000 } else { 0 },
+            fuel: if is_exhaustive { 64 } else { 8 },
+            keeps_places_apart: is_exhaustive && is_moves,
+            summarises_tests: !is_exhaustive,
+            trusts_samples: !is_exhaustive && is_moves,
+            expects_first_answers: !is_exhaustive && !is_moves,
+        }
+    }
 }

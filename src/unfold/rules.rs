@@ -1,11 +1,9 @@
-//! The normal form: for one shape, a list of guarded rules over the fields of its key.
+//! From the answers of a query to a rule set: states become fields, and costs and estimates are checked to be numbers.
 
-use std::rc::Rc;
-
-use super::evaluate::{Answer, Obstacle, Settings, Symbol, Unfolder};
-use super::{Goal, Purpose, Source};
+use super::evaluate::{Answer, Settings, Symbol, Unfolder};
+use super::{Query, Refusal, Source};
 use crate::model::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, SampledStates, Value};
-use crate::model::layout::Layout;
+use crate::model::{Amount, Bail, Layout, Move, Obstacle, Rule, RuleSet};
 
 /// The bits of the largest finite float.
 const FINITE: i64 = f64::MAX.to_bits() as i64;
@@ -13,35 +11,24 @@ const FINITE: i64 = f64::MAX.to_bits() as i64;
 /// The most combinations of fields for which the moves are unfolded one by one.
 const MOST_CASES: u128 = 64;
 
-/// Rules in Prolog's order, which hold for every state that meets none of the bails.
-pub(crate) struct RuleSet<Effect> {
-    pub(crate) bails: Vec<(Condition, Rc<Obstacle>)>,
-    pub(crate) rules: Vec<(Condition, Effect)>,
+/// A rule set that is being made.
+pub(super) struct Draft<Effect> {
+    bails: Vec<Bail>,
+    rules: Vec<Rule<Effect>>,
 }
 
-pub(crate) struct Move {
-    pub(crate) tag: usize,
-    /// The code for each field of the next state.
-    pub(crate) codes: Vec<Value>,
-    /// Where, given the guard, each code is in its domain.
-    pub(crate) fits: Condition,
-    pub(crate) cost: (Kind, Value),
-}
-
-/// Unfolds goals on a state of one shape.
-pub(crate) struct Derivation<'a> {
-    pub(crate) graph: Graph,
-    pub(crate) fields: Vec<Value>,
+/// Unfolds one query on a state of one shape.
+pub(super) struct Derivation<'a> {
+    graph: Graph,
+    fields: Vec<Value>,
     source: Source<'a>,
-    pub(crate) settings: Settings,
-    pub(crate) tag: usize,
-    /// Whether the moves include those to unsafe states, since a copy of the test in each would be too much.
-    pub(crate) keeps_unsafe: bool,
-    state: Symbol,
+    settings: Settings,
+    tag: usize,
+    keeps_unsafe: bool,
 }
 
 impl<'a> Derivation<'a> {
-    pub(crate) fn new(source: Source<'a>, layout: &Layout, tag: usize, settings: Settings) -> Self {
+    pub(super) fn new(source: Source<'a>, layout: &Layout, tag: usize, settings: Settings) -> Self {
         let mut graph = Graph::new(layout.boxes.clone());
         let domains = layout.shape(tag).1.iter().map(|field| layout.domain(field));
         let fields: Vec<Value> =
@@ -49,8 +36,19 @@ impl<'a> Derivation<'a> {
         for slots in &layout.distinct {
             graph.declare_distinct(slots.iter().map(|&slot| fields[slot]).collect());
         }
-        let state = state(layout, tag, &fields, &mut graph);
-        Self { graph, fields, source, settings, tag, keeps_unsafe: false, state }
+        Self { graph, fields, source, settings, tag, keeps_unsafe: false }
+    }
+
+    /// In a copy of the graph of `moves`.
+    pub(super) fn continuing(source: Source<'a>, moves: &RuleSet<Move>, tag: usize, settings: Settings) -> Self {
+        Self { graph: moves.graph.clone(), fields: moves.fields.clone(), source, settings, tag, keeps_unsafe: false }
+    }
+
+    pub(super) fn finish<E>(mut self, draft: Result<Draft<E>, Obstacle>) -> Result<RuleSet<E>, Refusal> {
+        let Draft { bails, rules } = draft.map_err(|obstacle| Refusal { obstacle, least_budget: self.graph.work })?;
+        let (work, keeps_unsafe) = (self.graph.work, self.keeps_unsafe);
+        self.graph.settle();
+        Ok(RuleSet { graph: self.graph, fields: self.fields, bails, rules, keeps_unsafe, work })
     }
 
     /// The state for each combination of the few fields that stand beside distinct ones. Such a field often gives a
@@ -59,10 +57,9 @@ impl<'a> Derivation<'a> {
         let graph = &mut self.graph;
         let others = (0..self.fields.len()).filter(|slot| !layout.distinct.iter().any(|slots| slots.contains(slot)));
         let count = others.clone().map(|slot| graph.range(self.fields[slot]).size()).fold(1, u128::saturating_mul);
+        let are_few = count <= MOST_CASES && self.settings.keeps_places_apart && !layout.distinct.is_empty();
         let mut cases = vec![(Condition::TRUE, self.fields.clone())];
-        for slot in
-            others.filter(|_| count <= MOST_CASES && self.settings.keeps_places_apart && !layout.distinct.is_empty())
-        {
+        for slot in others.filter(|_| are_few) {
             for (guard, codes) in std::mem::take(&mut cases) {
                 for code in 0..=graph.range(codes[slot]).high {
                     let (is_code, mut codes) = (graph.inside(codes[slot], Range::point(code)), codes.clone());
@@ -71,86 +68,108 @@ impl<'a> Derivation<'a> {
                 }
             }
         }
+        if let Some(marker) = layout.marker.as_ref().filter(|_| are_few) {
+            cases.retain_mut(|(guard, codes)| {
+                let marks: Vec<i64> = marker.slots.iter().filter_map(|&slot| graph.as_constant(codes[slot])).collect();
+                let Some(&place) = marker.places.get(&marks) else { return false };
+                let is_there = graph.inside(codes[place], Range::point(marker.code));
+                *guard = graph.and(*guard, is_there);
+                true
+            });
+        }
         cases.into_iter().map(|(guard, codes)| (guard, state(layout, self.tag, &codes, graph))).collect()
     }
 
-    pub(crate) fn moves(&mut self, layout: &mut Layout) -> Result<RuleSet<Move>, Obstacle> {
-        let (goals, cases) = (self.source.goals, self.cases(layout));
+    pub(super) fn moves(
+        &mut self,
+        query: &Query,
+        unsafe_test: Option<&Query>,
+        layout: &mut Layout,
+    ) -> Result<Draft<Move>, Obstacle> {
+        let cases = self.cases(layout);
         let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, self.source, self.settings), Vec::new());
         let samples = layout.samples(self.tag).filter(|_| self.settings.trusts_samples);
         unfolder.samples = samples.map(|samples| SampledStates::new(&self.fields, &samples));
         for (guard, state) in cases {
-            answers.extend(unfolder.answers(&goals.moves, &state, guard, false)?);
+            answers.extend(unfolder.answers(query, &state, guard, false)?);
         }
-        let RuleSet { mut bails, rules: candidates } = RuleSet::sorted(answers);
-        let mut safe_guards: Vec<Condition> = candidates.iter().map(|candidate| candidate.0).collect();
-        if let Some(test) = &goals.unsafe_test {
+        let Draft { mut bails, rules: candidates } = Draft::sorted(answers);
+        let mut safe_guards: Vec<Condition> = candidates.iter().map(|candidate| candidate.guard).collect();
+        if let Some(test) = unsafe_test {
             let most = self.settings.most_filtering;
             let safe = unfolder.within(most, |unfolder| safe_moves(unfolder, test, &candidates).ok());
             self.keeps_unsafe = safe.is_none();
-            if let Some(safe) = safe {
-                safe_guards = safe.rules.into_iter().map(|rule| rule.0).collect();
-                bails.extend(safe.bails);
+            if let Some((guards, more_bails)) = safe {
+                safe_guards = guards;
+                bails.extend(more_bails);
             }
         }
-        let mut set = RuleSet { bails, rules: Vec::new() };
-        for ((made, outputs), guard) in candidates.into_iter().zip(safe_guards) {
+        let mut draft = Draft { bails, rules: Vec::new() };
+        for (Rule { guard: made, effect: outputs, place }, guard) in candidates.into_iter().zip(safe_guards) {
+            let here = |obstacle: Obstacle| Obstacle { place: place.clone(), ..obstacle };
             let one = Symbol::Scalar(self.graph.constant(1));
             let cost = outputs.arguments().get(1).unwrap_or(&one);
             // A bad cost is an error even where the move is then dropped as unsafe.
-            let (_, is_valid) = self.number(cost, Range { low: 0, ..INTEGERS }, &[Range { low: 0, high: FINITE }]);
-            set.bail(self.graph.deny(made, is_valid), "a move's cost is negative or not a number");
-            let (cost, is_one) = self.number(cost, Range::point(1), &[]);
-            if self.source.is_unit {
-                set.bail(self.graph.deny(guard, is_one), "a move does not cost 1, as all before it did");
-            }
+            let (cost, is_valid) = self.number(cost, Range { low: 0, ..INTEGERS }, &[Range { low: 0, high: FINITE }]);
+            let bad_cost = Obstacle::new("a move's cost is negative or not a number");
+            draft.bail(self.graph.deny(made, is_valid), here(bad_cost));
             if guard == Condition::FALSE {
                 continue;
             }
-            let next = outputs.arguments()[0].take_apart_boxed(&mut self.graph);
-            let Some((tag, words)) = next.and_then(|(shape, words)| Some((layout.admit(shape)?, words))) else {
-                set.bail(guard, UNPACKABLE);
-                continue;
-            };
-            let (mut codes, mut fits) = (Vec::new(), Condition::TRUE);
-            for (field, word) in layout.shape(tag).1.iter().zip(words) {
-                let (code, has_code) = layout.domain(field).encode(word, &mut self.graph);
-                let has_code = self.graph.given(has_code, guard);
-                fits = self.graph.and(fits, has_code);
-                codes.push(code);
+            match self.encode(&outputs.arguments()[0], guard, cost, layout) {
+                Some(effect) => draft.rules.push(Rule { guard, effect, place }),
+                None => draft.bail(guard, here(Obstacle::unpackable())),
             }
-            set.rules.push((guard, Move { tag, codes, fits, cost }));
         }
-        Ok(set)
+        Ok(draft)
     }
 
-    /// The heuristic's first answer. A state with none bails, so that the engine reports it.
-    pub(crate) fn estimates(&mut self) -> Result<RuleSet<(Kind, Value)>, Obstacle> {
-        let RuleSet { bails, rules: answers } = self.first_answers(Purpose::Estimate)?;
-        let mut set = RuleSet { bails, rules: Vec::new() };
-        let answered = self.graph.any(&answers.iter().map(|answer| answer.0).collect::<Vec<_>>());
+    /// The move to `next`, unless the layout has no room for its shape.
+    fn encode(&mut self, next: &Symbol, guard: Condition, cost: Amount, layout: &mut Layout) -> Option<Move> {
+        let (shape, words) = next.take_apart_boxed(&mut self.graph)?;
+        let tag = layout.admit(shape)?;
+        let (mut codes, mut fits) = (Vec::new(), Condition::TRUE);
+        for (field, word) in layout.shape(tag).1.iter().zip(words) {
+            let (code, has_code) = layout.domain(field).encode(word, &mut self.graph);
+            let has_code = self.graph.given(has_code, guard);
+            fits = self.graph.and(fits, has_code);
+            codes.push(code);
+        }
+        Some(Move { tag, codes, fits, cost, action: None })
+    }
+
+    /// A state with no estimate bails, so that the engine reports it.
+    pub(super) fn estimates(&mut self, query: &Query, layout: &Layout) -> Result<Draft<Amount>, Obstacle> {
+        let Draft { bails, rules: answers } = self.first_answers(query, layout)?;
+        let mut draft = Draft { bails, rules: Vec::new() };
+        let answered = self.graph.any(&answers.iter().map(|answer| answer.guard).collect::<Vec<_>>());
         let mut is_bad = self.graph.deny(Condition::TRUE, answered);
-        for (guard, outputs) in answers {
+        for Rule { guard, effect: outputs, place } in answers {
             let not_nan = [Range { low: 0, high: FINITE + 1 }, Range::up_to(i64::MIN + FINITE + 1)];
             let ((kind, value), is_valid) = self.number(&outputs.arguments()[0], INTEGERS, &not_nan);
             let is_invalid = self.graph.deny(guard, is_valid);
             is_bad = self.graph.or(is_bad, is_invalid);
-            set.rules.push((guard, (kind, if kind == Kind::Integer { self.graph.spread(value) } else { value })));
+            let value = if kind == Kind::Integer { self.graph.spread(value) } else { value };
+            draft.rules.push(Rule { guard, effect: (kind, value), place });
         }
-        set.bail(is_bad, "the heuristic has no answer that is a number");
-        Ok(set)
+        draft.bail(is_bad, Obstacle::new("the heuristic has no answer that is a number"));
+        Ok(draft)
     }
 
-    pub(crate) fn first_answers(&mut self, purpose: Purpose) -> Result<RuleSet<Symbol>, Obstacle> {
-        let goal = self.source.goals.behind(purpose);
-        let settings = Settings { keeps_places_apart: false, ..self.settings };
-        let mut unfolder = Unfolder::new(&mut self.graph, self.source, settings);
-        let answers = goal.map(|goal| unfolder.answers(goal, &self.state, Condition::TRUE, true));
-        Ok(RuleSet::sorted(answers.transpose()?.unwrap_or_default()))
+    pub(super) fn test(&mut self, query: &Query, layout: &Layout) -> Result<Draft<()>, Obstacle> {
+        let Draft { bails, rules: answers } = self.first_answers(query, layout)?;
+        let rules = answers.into_iter().map(|Rule { guard, place, .. }| Rule { guard, effect: (), place });
+        Ok(Draft { bails, rules: rules.collect() })
+    }
+
+    fn first_answers(&mut self, query: &Query, layout: &Layout) -> Result<Draft<Symbol>, Obstacle> {
+        let state = state(layout, self.tag, &self.fields, &mut self.graph);
+        let mut unfolder = Unfolder::new(&mut self.graph, self.source, self.settings);
+        Ok(Draft::sorted(unfolder.answers(query, &state, Condition::TRUE, true)?))
     }
 
     /// A number, and the condition that it is one of `integers` or that its bits are among `floats`.
-    fn number(&mut self, symbol: &Symbol, integers: Range, floats: &[Range]) -> ((Kind, Value), Condition) {
+    fn number(&mut self, symbol: &Symbol, integers: Range, floats: &[Range]) -> (Amount, Condition) {
         match *symbol {
             Symbol::Scalar(value) => ((Kind::Integer, value), self.graph.inside(value, integers)),
             Symbol::Float(value) => {
@@ -160,42 +179,23 @@ impl<'a> Derivation<'a> {
             _ => ((Kind::Integer, self.graph.constant(0)), Condition::FALSE),
         }
     }
-
-    /// Whether every move only rearranges the fields `slots`, which proves that they stay distinct. Where they hold
-    /// every code, a move may also write a constant over one field, and then fits only if that is where it stood.
-    pub(crate) fn rearranges(&mut self, moves: &mut RuleSet<Move>, slots: &[usize]) -> bool {
-        let (graph, group) = (&mut self.graph, slots.iter().map(|&slot| self.fields[slot]).collect::<Vec<_>>());
-        moves.rules.iter_mut().all(|(guard, effect)| {
-            let (pins, mut unused, mut written) = (graph.pins(*guard), group.clone(), Vec::new());
-            for code in slots.iter().map(|&slot| effect.codes[slot]) {
-                let pinned = pins.iter().find(|pin| group.contains(&pin.0) && Some(pin.1) == graph.as_constant(code));
-                match unused.iter().position(|&field| field == pinned.map_or(code, |pin| pin.0)) {
-                    Some(position) => drop(unused.swap_remove(position)),
-                    None => written.push(code),
-                }
-            }
-            let (&[field], &[code]) = (&unused[..], &written[..]) else { return written.is_empty() };
-            let is_checkable = graph.as_constant(code).is_some() && graph.range(field).size() == group.len() as u128;
-            if is_checkable {
-                let stood_there = graph.equal(field, code);
-                effect.fits = graph.and(effect.fits, stood_there);
-            }
-            is_checkable
-        })
-    }
 }
 
-/// For each of `moves`, the guard under which it leads to a safe state.
-fn safe_moves(unfolder: &mut Unfolder, test: &Goal, moves: &[(Condition, Symbol)]) -> Result<RuleSet<()>, Obstacle> {
-    let mut set = RuleSet { bails: Vec::new(), rules: Vec::new() };
-    for (guard, outputs) in moves {
+/// For each of `moves` the guard under which it leads to a safe state, and where that cannot be told.
+fn safe_moves(
+    unfolder: &mut Unfolder,
+    test: &Query,
+    moves: &[Rule<Symbol>],
+) -> Result<(Vec<Condition>, Vec<Bail>), Obstacle> {
+    let (mut guards, mut bails) = (Vec::new(), Vec::new());
+    for Rule { guard, effect: outputs, .. } in moves {
         let next = &outputs.arguments()[0];
         let answers = if next.is_ground() { unfolder.answers(test, next, *guard, true)? } else { Vec::new() };
-        let verdicts = RuleSet::sorted(answers);
-        set.rules.push((verdicts.rules.iter().fold(*guard, |safe, verdict| unfolder.graph.deny(safe, verdict.0)), ()));
-        set.bails.extend(verdicts.bails);
+        let verdicts = Draft::sorted(answers);
+        guards.push(verdicts.rules.iter().fold(*guard, |safe, verdict| unfolder.graph.deny(safe, verdict.guard)));
+        bails.extend(verdicts.bails);
     }
-    Ok(set)
+    Ok((guards, bails))
 }
 
 fn state(layout: &Layout, tag: usize, codes: &[Value], graph: &mut Graph) -> Symbol {
@@ -205,31 +205,24 @@ fn state(layout: &Layout, tag: usize, codes: &[Value], graph: &mut Graph) -> Sym
     Symbol::assemble(shape, slots, graph)
 }
 
-pub(crate) const UNPACKABLE: &str =
-    "a move leads to a state that is too large or holds a float; only integers and atoms are packed";
-
-impl RuleSet<Symbol> {
+impl Draft<Symbol> {
+    /// Parts the answers proper from the obstacles.
     fn sorted(answers: Vec<Answer>) -> Self {
-        let mut set = Self { bails: Vec::new(), rules: Vec::new() };
-        for Answer { guard, outcome, .. } in answers {
+        let mut draft = Self { bails: Vec::new(), rules: Vec::new() };
+        for Answer { guard, outcome, origin } in answers {
             match outcome {
-                Ok(outputs) => set.rules.push((guard, outputs)),
-                Err(obstacle) => set.bails.push((guard, obstacle)),
+                Ok(effect) => draft.rules.push(Rule { guard, effect, place: origin.as_deref().cloned() }),
+                Err(obstacle) => draft.bail(guard, Obstacle::clone(&obstacle)),
             }
         }
-        set
+        draft
     }
 }
 
-impl<Effect> RuleSet<Effect> {
-    pub(crate) fn map<Other>(self, mut other: impl FnMut(Condition, Effect) -> Other) -> RuleSet<Other> {
-        let rules = self.rules.into_iter().map(|(guard, effect)| (guard, other(guard, effect)));
-        RuleSet { bails: self.bails, rules: rules.collect() }
-    }
-
-    fn bail(&mut self, guard: Condition, reason: &str) {
+impl<Effect> Draft<Effect> {
+    fn bail(&mut self, guard: Condition, obstacle: Obstacle) {
         if guard != Condition::FALSE {
-            self.bails.push((guard, Rc::new(Obstacle::new(reason))));
+            self.bails.push(Bail { guard, obstacle });
         }
     }
 }

@@ -91,6 +91,7 @@ fn print_in_order(
                 counts.memory = counts.memory.max(more.memory);
                 tiers.native |= tier.native;
                 tiers.compile_time += tier.compile_time;
+                tiers.lost_time += tier.lost_time;
                 tiers.reason = tiers.reason.or(tier.reason);
             }
             (highest, printed) = (highest.max(exit), printed + 1);

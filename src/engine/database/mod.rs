@@ -1,6 +1,7 @@
 //! A program: its predicates, their code, and the settings that go with them.
 
 mod clause;
+mod identity;
 mod index;
 mod link;
 mod reflect;

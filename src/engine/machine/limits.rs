@@ -101,7 +101,6 @@ impl Machine {
     }
 
     /// How many inferences this machine has made.
-    #[cfg(feature = "native")]
     pub(crate) fn inferences(&self) -> u64 {
         self.meter.inferences() as u64
     }

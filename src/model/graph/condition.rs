@@ -24,7 +24,20 @@ impl Test {
     }
 
     pub(crate) fn follow(&self, word: i64) -> Condition {
-        self.edges[self.edges.partition_point(|&(last, _)| last < word).min(self.edges.len() - 1)].1
+        self.edges[self.run_of(word)].1
+    }
+
+    fn run_of(&self, word: i64) -> usize {
+        self.edges.partition_point(|&(last, _)| last < word).min(self.edges.len() - 1)
+    }
+
+    /// `words` cut into the runs that they fall in, each with where it leads.
+    pub(super) fn ways_within(&self, words: Range) -> Vec<(Range, Condition)> {
+        let mut low = words.low;
+        let way = |&(last, child): &(i64, Condition)| {
+            (Range { low: std::mem::replace(&mut low, last.wrapping_add(1)), high: last.min(words.high) }, child)
+        };
+        self.edges[self.run_of(words.low)..=self.run_of(words.high)].iter().map(way).collect()
     }
 }
 

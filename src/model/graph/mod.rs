@@ -3,8 +3,10 @@
 //! Every value is one 64-bit word and is defined for every state, so it may be computed before its guard is known.
 //! A word holds an integer, an atom (see [`atom_word`]), a box or the bits of a float.
 
+mod bounds;
 mod boxed;
 mod condition;
+mod evaluation;
 mod integer;
 mod operator;
 mod reasoning;
@@ -20,7 +22,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::boxes::Boxes;
 use crate::term::Atom;
+pub(crate) use bounds::Bounds;
 pub(crate) use condition::{Condition, Test};
+pub(crate) use evaluation::{Evaluation, Part};
 pub(crate) use operator::{Kind, Operator};
 pub(crate) use rewrite::Substitution;
 pub(crate) use sampled::SampledStates;
@@ -88,6 +92,12 @@ impl Range {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    /// The words of both, if there are any.
+    pub(crate) fn meet(self, other: Self) -> Option<Self> {
+        Some(Self { low: self.low.max(other.low), high: self.high.min(other.high) })
+            .filter(|both| both.low <= both.high)
+    }
+
     /// The largest absolute value.
     pub(crate) fn magnitude(self) -> i128 {
         i128::from(self.low).abs().max(i128::from(self.high).abs())
@@ -116,6 +126,7 @@ pub(crate) enum Node {
     Select(Condition, Value, Value),
 }
 
+#[derive(Clone)]
 pub(crate) struct Graph {
     nodes: IndexMap<Node, Range, FxBuildHasher>,
     tests: IndexSet<Test, FxBuildHasher>,
@@ -140,6 +151,13 @@ impl Graph {
             work: 0,
             boxes,
         }
+    }
+
+    /// Drops the results that were kept to speed up building, and counts work from 0 again.
+    pub(crate) fn settle(&mut self) {
+        self.results = FxHashMap::default();
+        self.knowledge.forget_results();
+        self.work = 0;
     }
 
     pub(crate) fn node(&self, value: Value) -> &Node {

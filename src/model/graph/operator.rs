@@ -38,6 +38,13 @@ impl Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Dictionary(pub(super) Arc<FxHashMap<i64, i64>>);
 
+impl Dictionary {
+    /// In no order.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.0.iter().map(|(&key, &word)| (key, word))
+    }
+}
+
 impl PartialEq for Dictionary {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

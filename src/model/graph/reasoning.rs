@@ -10,13 +10,19 @@ const MOST_FORKS: usize = 6;
 /// A field and the code that a guard pins it to.
 pub(crate) type Pin = (Value, i64);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Knowledge {
     /// Sets of fields of which no two hold the same code.
     groups: Vec<Vec<Value>>,
     group_of: FxHashMap<Value, usize>,
     pins: FxHashMap<Condition, Vec<Pin>>,
     nowhere_else: FxHashMap<Pin, Condition>,
+}
+
+impl Knowledge {
+    pub(super) fn forget_results(&mut self) {
+        (self.pins, self.nowhere_else) = Default::default();
+    }
 }
 
 impl Graph {

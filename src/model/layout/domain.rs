@@ -1,17 +1,38 @@
 //! The words that a slot may hold, and their codes.
 
-use crate::model::graph::{Condition, Graph, INTEGERS, Range, Value};
+use std::sync::Arc;
+
+use crate::model::graph::{Condition, Graph, INTEGERS, Range, Value, word_atom};
 
 /// A run of integers, coded from 0, and after them some atoms and boxes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Domain {
-    pub(super) first_integer: i64,
-    pub(super) integer_count: i64,
-    /// Their words, in order.
-    pub(super) atoms: Vec<i64>,
+    first_integer: i64,
+    integer_count: i64,
+    /// Their words. Atoms are in the order of their names, so that codes do not depend on which was read first.
+    atoms: Arc<[i64]>,
+    /// Each of those words with its code, in the order of the words.
+    codes_of_atoms: Arc<[(i64, i64)]>,
 }
 
 impl Domain {
+    pub(super) fn new(first_integer: i64, integer_count: i64, mut atoms: Vec<i64>) -> Self {
+        atoms.sort_by_cached_key(|&word| word_atom(word).map(|atom| atom.name()).ok_or(word));
+        let mut codes_of_atoms: Vec<(i64, i64)> = atoms.iter().copied().zip(integer_count..).collect();
+        codes_of_atoms.sort_unstable();
+        Self { first_integer, integer_count, atoms: atoms.into(), codes_of_atoms: codes_of_atoms.into() }
+    }
+
+    /// The word of code 0, where the words are integers alone.
+    pub(crate) fn first_of_integers(&self) -> Option<i64> {
+        self.atoms.is_empty().then_some(self.first_integer)
+    }
+
+    /// How many of the first codes stand for integers.
+    pub(crate) fn integer_count(&self) -> i64 {
+        self.integer_count
+    }
+
     /// Every code.
     pub(crate) fn codes(&self) -> Range {
         Range { low: 0, high: self.integer_count + self.atoms.len() as i64 - 1 }
@@ -25,14 +46,14 @@ impl Domain {
         Range { low: self.first_integer, high: self.first_integer + self.integer_count - 1 }
     }
 
-    pub(super) fn code(&self, word: i64) -> Option<i64> {
+    pub(crate) fn code(&self, word: i64) -> Option<i64> {
         if self.integers().holds(word) {
             return Some(word - self.first_integer);
         }
-        Some(self.integer_count + self.atoms.binary_search(&word).ok()? as i64)
+        Some(self.codes_of_atoms[self.codes_of_atoms.binary_search_by_key(&word, |entry| entry.0).ok()?].1)
     }
 
-    pub(super) fn word(&self, code: i64) -> i64 {
+    pub(crate) fn word(&self, code: i64) -> i64 {
         if code < self.integer_count {
             self.first_integer + code
         } else {
@@ -45,7 +66,7 @@ impl Domain {
         if self.atoms.is_empty() {
             return integer;
         }
-        let atom = graph.lookup(code, self.integer_count, self.atoms.as_slice().into());
+        let atom = graph.lookup(code, self.integer_count, self.atoms.clone());
         let is_integer = graph.inside(code, Range::up_to(self.integer_count - 1));
         graph.select(is_integer, integer, atom)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Classes, Domain, LARGEST_STATE, Layout, WIDEST, are_distinct, boxing, place_fields};
+use super::{Classes, Domain, LARGEST_STATE, Layout, Marker, WIDEST, are_distinct, boxing, place_fields};
 use crate::model::boxes::Boxes;
 use crate::model::graph::{FIRST_BOX, INTEGERS, Range, atom_word};
 use crate::model::shape::{self, Token};
@@ -35,6 +35,8 @@ pub(crate) struct Samples {
     /// A state that the search may never reach, which counts only if it needs no new shape.
     hoped_for: Option<Term>,
     boxes: Boxes,
+    /// Whether slots get only the values that they were seen to hold, with no room to grow.
+    is_tight: bool,
 }
 
 /// The words seen in some slots.
@@ -78,7 +80,7 @@ impl Seen {
         let is_growing = self.boxes != early.boxes;
         atoms.extend(boxes.entries().map(|(word, ..)| word).filter(|word| is_growing || self.boxes.contains(word)));
         let Some(Range { mut low, mut high }) = self.integers else {
-            return Domain { first_integer: 0, integer_count: 0, atoms };
+            return Domain::new(0, 0, atoms);
         };
         if self.integers != early.integers {
             let size = (Range { low, high }.size() << headroom).next_power_of_two().min(INTEGERS.size()) as i64;
@@ -88,7 +90,7 @@ impl Seen {
             low = (low - below).max(if low >= 0 { 0 } else { INTEGERS.low });
             high = (low + (size - 1)).clamp(high, INTEGERS.high);
         }
-        Domain { first_integer: low, integer_count: high - low + 1, atoms }
+        Domain::new(low, high - low + 1, atoms)
     }
 }
 
@@ -110,6 +112,11 @@ impl Samples {
         self.add(state)
     }
 
+    /// The same states, for a layout with no room to grow. Spare codes can hold states that no rule keeps in bounds.
+    pub(crate) fn tight(&self) -> Self {
+        Self { is_tight: true, ..self.clone() }
+    }
+
     /// A layout for these states and their like, unless the first is too wide. With `needs_tags` it can hold any state.
     pub(crate) fn layout(&self, needs_tags: bool) -> Option<Layout> {
         let mut samples = self.boxed().unwrap_or_else(|| self.clone());
@@ -126,7 +133,7 @@ impl Samples {
             return None;
         }
         let forms = boxing::choose(&self.shapes)?;
-        let mut boxed = Self { misses: self.misses, boxes: forms.clone(), ..Self::default() };
+        let mut boxed = Self { misses: self.misses, is_tight: self.is_tight, boxes: forms.clone(), ..Self::default() };
         for (shape, words) in &self.states {
             let close = |form, slots| boxed.boxes.intern(form, slots);
             let (shape, words) = forms.fold(&self.shapes[*shape], words.clone(), close)?;
@@ -155,7 +162,9 @@ impl Samples {
 
         let domains = |headroom| {
             seen.iter()
-                .map(|(early, all)| all.domain(early, headroom, self.misses > 1, &self.boxes))
+                .map(|(early, all)| {
+                    all.domain(if self.is_tight { all } else { early }, headroom, self.misses > 1, &self.boxes)
+                })
                 .collect::<Vec<_>>()
         };
         let words = |domains: &[Domain], tag_bits| {
@@ -173,17 +182,19 @@ impl Samples {
 
         let (fields, first_words) = place_fields(slots.first()?, &domains, tag_bits);
         let shapes = [(self.shapes[0].clone(), fields)].into_iter().collect();
-        let layout = Layout {
+        let mut layout = Layout {
             domains,
             classes,
             class_domains: unit_domains,
-            samples: self.spread(),
+            samples: self.spread().into(),
             shapes,
             tag_bits,
             words: needed.min(WIDEST),
             distinct,
+            marker: None,
             boxes: self.boxes.clone(),
         };
+        layout.marker = Marker::guess(&layout, self.states.iter().map(|(_, words)| &words[..]));
         (first_words <= WIDEST).then_some(layout)
     }
 

@@ -3,6 +3,9 @@
 mod boxing;
 mod domain;
 mod guess;
+mod marker;
+
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -12,9 +15,10 @@ use super::shape::{self, Token};
 use crate::term::{Atom, Term};
 pub(crate) use domain::Domain;
 pub(crate) use guess::Samples;
+pub(crate) use marker::Marker;
 
 /// The most words in a key.
-const WIDEST: usize = 8;
+pub(crate) const WIDEST: usize = 8;
 /// The most nodes in a state that is packed.
 const LARGEST_STATE: usize = 2048;
 
@@ -23,12 +27,18 @@ pub(crate) struct Field {
     domain: usize,
     pub(crate) word: usize,
     pub(crate) shift: u32,
-    bits: u32,
+    pub(crate) bits: u32,
 }
 
 impl Field {
     pub(crate) fn mask(self) -> u64 {
         (1 << self.bits) - 1
+    }
+
+    /// The code that this field holds in `key`.
+    #[inline]
+    pub(crate) fn code(self, key: &[u64]) -> i64 {
+        (key[self.word] >> self.shift & self.mask()) as i64
     }
 }
 
@@ -73,9 +83,11 @@ pub(crate) struct Layout {
     tag_bits: u32,
     words: usize,
     /// The words of some sample states of each shape.
-    samples: FxHashMap<Vec<Token>, Vec<Vec<i64>>>,
+    samples: Arc<FxHashMap<Vec<Token>, Vec<Vec<i64>>>>,
     /// Sets of slots that never hold the same value, as the tiles of a puzzle do not. Only for a single shape.
     pub(crate) distinct: Vec<Vec<usize>>,
+    /// Slots that say where among some distinct ones a code stands.
+    pub(crate) marker: Option<Marker>,
     pub(crate) boxes: Boxes,
 }
 
@@ -85,9 +97,24 @@ impl Layout {
         self.words
     }
 
-    /// A number that changes when a guess is withdrawn, after which code that was compiled before must not be used.
+    /// A number that changes when a guess is withdrawn, after which rules that were derived before must not be used.
     pub(crate) fn assumptions(&self) -> usize {
-        self.distinct.len()
+        self.distinct.len() + usize::from(self.marker.is_some())
+    }
+
+    /// Whether the slots may hold the same values as in `other`.
+    pub(crate) fn has_domains_of(&self, other: &Self) -> bool {
+        self.domains == other.domains
+    }
+
+    /// How many shapes have a tag so far.
+    pub(crate) fn shape_count(&self) -> usize {
+        self.shapes.len()
+    }
+
+    /// The bits of a key's first word that hold its tag.
+    pub(crate) fn tag_bits(&self) -> u32 {
+        self.tag_bits
     }
 
     /// A bound above every key, where keys are one short word.
@@ -117,22 +144,44 @@ impl Layout {
         (self.tag_bits > 0 && self.tag(key) as u64 == self.foreign_tag()).then(|| (key[0] >> self.tag_bits) as usize)
     }
 
-    /// The key for `state`, if the guesses hold for it. The answer for a state never changes.
-    pub(crate) fn pack<const WORDS: usize>(&mut self, state: &Term) -> Option<[u64; WORDS]> {
+    /// The key for `state`, if it fits and its shape has a tag.
+    pub(crate) fn pack<const WORDS: usize>(&self, state: &Term) -> Option<[u64; WORDS]> {
+        let (shape, words) = self.boxes.take_apart(state, LARGEST_STATE)?;
+        self.pack_words(self.shapes.get_index_of(&shape)?, &words)
+    }
+
+    /// The same, giving a new shape a tag where there is room. The answer for a state never changes.
+    pub(crate) fn pack_admitting<const WORDS: usize>(&mut self, state: &Term) -> Option<[u64; WORDS]> {
         let (shape, words) = self.boxes.take_apart(state, LARGEST_STATE)?;
         let tag = self.admit(shape)?;
+        self.pack_words(tag, &words)
+    }
+
+    fn pack_words<const WORDS: usize>(&self, tag: usize, words: &[i64]) -> Option<[u64; WORDS]> {
+        let codes = self.shapes[tag].iter().zip(words).map(|(field, &word)| self.domain(field).code(word));
+        let codes: Vec<i64> = codes.collect::<Option<_>>()?;
+        self.keeps_invariants(&codes).then(|| self.key(tag, &codes))
+    }
+
+    /// Whether a state with these codes is one that the rules may assume.
+    pub(crate) fn keeps_invariants(&self, codes: &[i64]) -> bool {
+        self.distinct.iter().all(|slots| are_distinct(slots, codes))
+            && self.marker.as_ref().is_none_or(|marker| marker.holds(codes))
+    }
+
+    /// The key of the state with this tag and a code for each field. `WORDS` is at least [`Layout::words`].
+    pub(crate) fn key<const WORDS: usize>(&self, tag: usize, codes: &[i64]) -> [u64; WORDS] {
         let mut key = [0; WORDS];
         key[0] = tag as u64;
-        for (field, &word) in self.shapes[tag].iter().zip(&words) {
-            key[field.word] |= (self.domain(field).code(word)? as u64) << field.shift;
+        for (field, &code) in self.shapes[tag].iter().zip(codes) {
+            key[field.word] |= (code as u64) << field.shift;
         }
-        self.distinct.iter().all(|slots| are_distinct(slots, &words)).then_some(key)
+        key
     }
 
     pub(crate) fn unpack(&self, key: &[u64]) -> Term {
         let (shape, fields) = self.shape(self.tag(key));
-        let code = |field: &Field| (key[field.word] >> field.shift & field.mask()) as i64;
-        let slots = fields.iter().map(|field| self.boxes.term(self.domain(field).word(code(field))));
+        let slots = fields.iter().map(|field| self.boxes.term(self.domain(field).word(field.code(key))));
         shape::assemble(shape, slots.collect(), Term::clone, Term::compound)
     }
 

@@ -31,34 +31,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Goal, Source};
+use super::{Query, Source};
 use crate::engine::{Machine, Scope};
+use crate::model::Obstacle;
 use crate::model::graph::{Condition, Graph, SampledStates};
 use crate::syntax::Place;
 use crate::term::{Atom, Term};
 pub(super) use symbol::Symbol;
-
-/// What keeps some states, or all, from being compiled.
-#[derive(Clone, Debug)]
-pub(crate) struct Obstacle {
-    /// The goal in the user's rules.
-    pub(crate) place: Option<Place>,
-    pub(crate) reason: String,
-    /// Whether it comes of the values in a state, and not of how the rules are written.
-    pub(crate) is_incidental: bool,
-}
-
-impl Obstacle {
-    pub(crate) fn new(reason: impl Into<String>) -> Self {
-        Self { place: None, reason: reason.into(), is_incidental: false }
-    }
-
-    /// `goal` is a name and an arity.
-    pub(crate) fn effect(place: Option<Place>, goal: &str) -> Self {
-        let reason = format!("{goal} has a side effect or a result that can change, and only the engine runs those");
-        Self { place, ..Self::new(reason) }
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Answer {
@@ -161,9 +140,9 @@ impl<'a> Unfolder<'a> {
     pub(super) fn new(graph: &'a mut Graph, source: Source<'a>, settings: Settings) -> Self {
         let (procedures, active) = Default::default();
         Self {
+            next_check: graph.work + CHECK_INTERVAL,
             graph,
             source,
-            next_check: 0,
             settings,
             procedures,
             active,
@@ -176,7 +155,7 @@ impl<'a> Unfolder<'a> {
     }
 
     /// The answers of `goal` for `state` where `guard` holds, each a tuple of its outputs.
-    pub(super) fn answers(&mut self, goal: &Goal, state: &Symbol, guard: Condition, is_first_enough: bool) -> Answers {
+    pub(super) fn answers(&mut self, goal: &Query, state: &Symbol, guard: Condition, is_first_enough: bool) -> Answers {
         let too_large = || Obstacle::new("the goal is too large to compile");
         let first = self
             .reserve_variables(variable_count(&goal.term).max(goal.outputs.iter().max().map_or(1, |last| last + 1)));
@@ -225,9 +204,10 @@ impl<'a> Unfolder<'a> {
             return Err(call.obstacle(format!("this goal has too many cases to compile; {TOO_MANY_CASES}")));
         }
         if self.graph.work > self.next_check {
+            let done = self.graph.work - self.next_check + CHECK_INTERVAL;
             self.next_check = self.graph.work + CHECK_INTERVAL;
-            if (self.source.is_cancelled)() {
-                return Err(Obstacle::new("the search was stopped while they were being compiled"));
+            if !(self.source.proceed)(done) {
+                return Err(Obstacle::stopped());
             }
         }
         Ok(())
@@ -261,7 +241,7 @@ impl<'a> Unfolder<'a> {
 }
 
 /// Work between two looks at the clock.
-const CHECK_INTERVAL: usize = 50_000;
+const CHECK_INTERVAL: usize = 5000;
 
 pub(crate) const TOO_MANY_CASES: &str = "each choice in a move multiplies them, and so does each list whose length \
                                          varies, as from sort/2, delete/3 or setof/3";

@@ -6,10 +6,11 @@ use rustc_hash::FxBuildHasher;
 use super::Restart;
 use super::compiler::Compiler;
 use crate::engine::Ground;
+use crate::model::routine::read_steps;
+use crate::model::{Obstacle, Purpose, Trailer};
 use crate::problem::{EngineSpace, Fault, Job, RuleSpace};
 use crate::search::{Limit, Space, Step, StepOf, WholeCosts};
 use crate::term::{Number, Term};
-use crate::unfold::{Obstacle, Purpose, Trailer};
 
 /// Once the engine has made this many expansions and most of all, packing for it only slows it down.
 const ENGINE_EXPANSIONS: u64 = 10_000;
@@ -25,7 +26,7 @@ enum Goal<Key> {
     Test,
 }
 
-pub(super) struct NativeSpace<'a, 'b, const WORDS: usize> {
+pub(super) struct PackedSpace<'a, 'b, const WORDS: usize> {
     engine: EngineSpace<'a>,
     compiler: &'a mut Compiler<'b>,
     goal: Goal<[u64; WORDS]>,
@@ -33,13 +34,12 @@ pub(super) struct NativeSpace<'a, 'b, const WORDS: usize> {
     foreign: IndexSet<Ground, FxBuildHasher>,
     output: Vec<[u64; 1]>,
     spare_output: Vec<[u64; 1]>,
-    expansions: u64,
     engine_expansions: u64,
     /// The terms in all the states that came from the engine.
     copied: u64,
 }
 
-impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
+impl<'a, 'b, const WORDS: usize> PackedSpace<'a, 'b, WORDS> {
     pub(super) fn run<J: Job>(
         mut engine: EngineSpace<'a>,
         compiler: &'a mut Compiler<'b>,
@@ -49,24 +49,15 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
         let (start, goal_state) = (task.start.clone(), task.conventions.goal_state.clone());
         let goal = if task.conventions.goal_test.is_some() { Goal::Test } else { Goal::None };
         let (foreign, output, spare_output) = Default::default();
-        let mut space = Self {
-            engine,
-            compiler,
-            goal,
-            foreign,
-            output,
-            spare_output,
-            expansions: 0,
-            engine_expansions: 0,
-            copied: 0,
-        };
+        let mut space = Self { engine, compiler, goal, foreign, output, spare_output, engine_expansions: 0, copied: 0 };
         if let Some(state) = goal_state {
             // A goal that does not pack cannot be met before the next start.
             space.goal = space.state(&state).map_or(Goal::None, Goal::Key);
         }
         let start = space.state(&start)?;
         let output = job.run(&mut space, start);
-        space.compiler.report.native = space.engine_expansions < space.expansions.max(1);
+        let is_compiled = space.engine_expansions < space.compiler.expansions.max(1);
+        space.compiler.report.native = is_compiled && space.compiler.compilation.is_native();
         output
     }
 
@@ -80,20 +71,19 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
     #[cold]
     fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Fault> {
         self.engine_expansions += 1;
-        let is_mostly_engine = self.compiler.bails > BAILS.max(self.expansions / 2)
-            || self.engine_expansions > ENGINE_EXPANSIONS.max(self.expansions / 2);
-        let is_mostly_copying = self.copied > COPIED_TERMS + COPIED_PER_EXPANSION * self.expansions;
-        if self.compiler.can_restart && (is_mostly_copying || (is_mostly_engine && !self.compiler.is_forced)) {
-            let too_varied = || {
-                Obstacle::new(
-                    "the states take too many shapes; a list of fixed length, with a slot for each thing, has one",
-                )
-            };
-            return Err(Fault::Restart(Restart::Engine(self.compiler.obstacle.take().unwrap_or_else(too_varied))));
+        let is_mostly_engine = self.compiler.bails > BAILS.max(self.compiler.expansions / 2)
+            || self.engine_expansions > ENGINE_EXPANSIONS.max(self.compiler.expansions / 2);
+        let is_mostly_copying = self.copied > COPIED_TERMS + COPIED_PER_EXPANSION * self.compiler.expansions;
+        if !self.compiler.subject.has_effects && (is_mostly_copying || (is_mostly_engine && !self.compiler.is_forced)) {
+            return Err(Fault::Restart(Restart::Engine(
+                self.compiler.obstacle.take().unwrap_or_else(Obstacle::too_many_shapes),
+            )));
         }
         let (state, mut steps) = (self.ground(key), Vec::new());
-        self.engine.steps(&state, None, &mut steps)?;
-        if self.compiler.is_unit && steps.iter().any(|step| step.cost != Number::Integer(1)) {
+        if let Err(fault) = self.engine.steps(&state, None, &mut steps) {
+            return Err(fault.forbidden_effect().map_or(fault, |effect| Fault::Restart(Restart::Engine(effect))));
+        }
+        if self.compiler.compilation.is_unit && steps.iter().any(|step| step.cost != Number::Integer(1)) {
             return Err(Fault::Restart(Restart::CountCosts));
         }
         let packed = |step: StepOf<EngineSpace>| {
@@ -105,7 +95,7 @@ impl<'a, 'b, const WORDS: usize> NativeSpace<'a, 'b, WORDS> {
     }
 }
 
-impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
+impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
     type State = [u64; WORDS];
     type Action = ();
     type Cost = Number;
@@ -118,7 +108,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
         estimate: Option<Number>,
         steps: &mut Vec<StepOf<Self>>,
     ) -> Result<(), Fault> {
-        self.expansions += 1;
+        self.compiler.expansions += 1;
         let (purpose, estimate) = match estimate {
             Some(Number::Integer(estimate)) if !self.is_blind() => (Purpose::InformedSteps, estimate),
             _ => (Purpose::Steps, 0),
@@ -127,24 +117,15 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
             steps.extend(self.engine_steps(key)?);
             return Ok(());
         }
-        let mut records = self.output.as_flattened();
-        while let Some((&state, rest)) = records.split_first_chunk()
-            && let Some((&trailer, rest)) = rest.split_first_chunk()
-        {
-            steps.push(Step {
-                state,
-                action: (),
-                cost: Trailer(trailer).cost(),
-                estimate: Trailer(trailer).estimate(),
-            });
-            records = rest;
+        for (state, trailer) in read_steps(self.output.as_flattened()) {
+            steps.push(Step { state, action: (), cost: trailer.cost(), estimate: trailer.estimate() });
         }
         Ok(())
     }
 
     #[inline]
     fn neighbours(&mut self, key: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Fault> {
-        self.expansions += 1;
+        self.compiler.expansions += 1;
         if !self.compiler.answer(key, Purpose::Neighbours, 0, states) {
             states.extend(self.engine_steps(key)?.into_iter().map(|step| step.state));
         }
@@ -180,7 +161,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
     }
 
     fn unit_move(&self) -> Option<((), Number)> {
-        self.compiler.is_unit.then_some(((), Number::Integer(1)))
+        self.compiler.compilation.is_unit.then_some(((), Number::Integer(1)))
     }
 
     #[inline]
@@ -200,8 +181,9 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
         let purpose = if self.is_blind() { Purpose::Steps } else { Purpose::InformedSteps };
         self.output.clear();
         if compiler
-            .function(key, purpose)
-            .is_none_or(|function| function.append(key, estimate, &mut self.output).is_err())
+            .compilation
+            .code(key, purpose)
+            .is_none_or(|code| code.append(key, estimate, &mut self.output).is_err())
         {
             return false;
         }
@@ -221,7 +203,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
             };
             visit(*state, estimate);
         }
-        self.expansions += 1;
+        self.compiler.expansions += 1;
         true
     }
 
@@ -234,7 +216,7 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
     }
 
     fn dense_size(&self) -> Option<usize> {
-        self.compiler.layout.dense_size()
+        self.compiler.compilation.layout.dense_size()
     }
 
     fn limit_behind(fault: &Fault) -> Option<Limit> {
@@ -246,22 +228,25 @@ impl<const WORDS: usize> Space for NativeSpace<'_, '_, WORDS> {
     }
 }
 
-impl<const WORDS: usize> RuleSpace for NativeSpace<'_, '_, WORDS> {
+impl<const WORDS: usize> RuleSpace for PackedSpace<'_, '_, WORDS> {
     fn state(&mut self, term: &Term) -> Result<Self::State, Fault> {
-        if let Some(key) = self.compiler.layout.pack(term) {
+        if let Some(key) = self.compiler.compilation.layout.pack_admitting(term) {
             return Ok(key);
         }
         let state = self.engine.state(term)?;
-        let foreign =
-            self.compiler.is_last_start.then(|| self.compiler.layout.foreign_key(self.foreign.insert_full(state).0));
+        let foreign = self
+            .compiler
+            .compilation
+            .is_final
+            .then(|| self.compiler.compilation.layout.foreign_key(self.foreign.insert_full(state).0));
         let first = foreign.flatten().ok_or_else(|| Fault::Restart(Restart::Widen(term.clone())))?;
         Ok(std::array::from_fn(|word| if word == 0 { first } else { 0 }))
     }
 
     fn term(&mut self, key: &Self::State) -> Term {
-        match self.compiler.layout.foreign_number(key) {
+        match self.compiler.compilation.layout.foreign_number(key) {
             Some(number) => self.engine.term(&self.foreign[number]),
-            None => self.compiler.layout.unpack(key),
+            None => self.compiler.compilation.layout.unpack(key),
         }
     }
 
@@ -271,9 +256,9 @@ impl<const WORDS: usize> RuleSpace for NativeSpace<'_, '_, WORDS> {
     }
 
     fn ground(&mut self, key: &Self::State) -> Ground {
-        match self.compiler.layout.foreign_number(key) {
+        match self.compiler.compilation.layout.foreign_number(key) {
             Some(number) => self.foreign[number],
-            None => self.engine.state(&self.compiler.layout.unpack(key)).expect("a packed state is ground"),
+            None => self.engine.state(&self.compiler.compilation.layout.unpack(key)).expect("a packed state is ground"),
         }
     }
 

@@ -1,13 +1,18 @@
 //! The engine is the oracle for compiled code.
 
+mod control;
 mod generator;
+mod models;
 
 use std::collections::{HashSet, VecDeque};
 use std::time::Instant;
 
-use crate::engine::Machine;
+use super::Method;
+use super::code::Backend;
+use crate::engine::{Machine, Program};
 use crate::problem::{Fault, Job, Request, RuleSpace, Task, Tier, TierReport, tier};
 use crate::term::Term;
+use crate::unfold::Approach;
 use generator::{Generator, Material};
 
 /// Writes down all that a space says about some of its states, errors included.
@@ -19,6 +24,7 @@ struct Transcribe {
 fn noted<T>(result: Result<T, Fault>) -> Result<Result<T, String>, Fault> {
     match result {
         Err(fault @ Fault::Restart(_)) => Err(fault),
+        Err(fault) if fault.forbidden_effect().is_some() => Err(fault),
         other => Ok(other.map_err(|fault| fault.render(false))),
     }
 }
@@ -52,37 +58,56 @@ impl Job for Transcribe {
     }
 }
 
-fn transcribe(program: &str, tier: Tier, most_states: usize) -> Result<(Vec<String>, TierReport), Fault> {
+fn program(text: &str) -> Program {
     let mut machine = Machine::new(&Default::default());
-    let diagnostics = machine.consult_text("rules", program)?;
+    let diagnostics = machine.consult_text("rules", text).unwrap();
     assert!(
         diagnostics.iter().all(|found| found.severity != crate::syntax::Severity::Error),
-        "{diagnostics:?}\n{program}"
+        "{diagnostics:?}\n{text}"
     );
-    let mut task = Task::new(machine, &Request { tier, inferences: Some(200_000), ..Request::default() })?;
-    tier::run(&mut task, &mut Transcribe { most_states })
+    machine.program().clone()
 }
 
-/// Compares the tiers, and says how the compiled one fared unless it refused the rules.
+fn task(text: &str, tier: Tier, method: Method) -> Task {
+    let mut request = Request { tier, inferences: Some(200_000), ..Request::default() };
+    request.models.method = method;
+    Task::new(Machine::new(&program(text)), &request).unwrap()
+}
+
+fn transcribe(text: &str, tier: Tier, method: Method, most_states: usize) -> Result<(Vec<String>, TierReport), Fault> {
+    tier::run(&mut task(text, tier, method), &mut Transcribe { most_states })
+}
+
+/// Holds the machine code and the interpreter to the engine, and says how the first fared unless it refused the rules.
 fn agree(program: &str, most_states: usize) -> Option<TierReport> {
-    let (expected, _) = transcribe(program, Tier::Engine, most_states).unwrap();
-    let (found, report) = match transcribe(program, Tier::Native, most_states) {
-        Err(fault) if fault.render(false).contains("cannot be compiled") => return None,
-        other => other.unwrap(),
+    agree_by(program, Method::default().approaches, most_states)
+}
+
+fn agree_by(program: &str, approaches: &'static [Approach], most_states: usize) -> Option<TierReport> {
+    let (expected, _) = transcribe(program, Tier::Engine, Method::default(), most_states).unwrap();
+    let compare = |backend| {
+        let (found, report) = match transcribe(program, Tier::Native, Method { approaches, backend }, most_states) {
+            Err(fault) if fault.render(false).contains("cannot be compiled") => return None,
+            other => other.unwrap(),
+        };
+        for (found, expected) in found.iter().zip(&expected) {
+            assert_eq!(found, expected, "{backend:?}\n{program}");
+        }
+        assert_eq!(found.len(), expected.len(), "{backend:?}\n{program}");
+        Some(report)
     };
-    for (found, expected) in found.iter().zip(&expected) {
-        assert_eq!(found, expected, "\n{program}");
-    }
-    assert_eq!(found.len(), expected.len(), "\n{program}");
-    Some(report)
+    compare(Backend::Interpreter);
+    compare(Backend::Machine)
 }
 
 /// Tries `rounds` programs, and then more until `KDSEARCH_FUZZ_SECONDS` have passed.
-fn agree_on_generated(rounds: u64, material: Material) {
+fn agree_on_generated(rounds: u64, generate: impl Fn(u64) -> String) {
     let deadline = crate::fuzz::deadline();
     let (mut tried, mut compiled) = (0, 0);
     while tried < rounds || Instant::now() < deadline {
-        compiled += u64::from(agree(&Generator::program(tried, material), 60).is_some());
+        // Generated programs are too small to need the speculative approach, so some are given no other.
+        let approaches = if tried % 3 == 2 { &[Approach::Speculative] } else { Method::default().approaches };
+        compiled += u64::from(agree_by(&generate(tried), approaches, 60).is_some());
         tried += 1;
     }
     eprintln!("{compiled} of {tried} programs compiled");
@@ -91,17 +116,22 @@ fn agree_on_generated(rounds: u64, material: Material) {
 
 #[test]
 fn tiers_agree_on_generated_arithmetic() {
-    agree_on_generated(150, Material::Integers);
+    agree_on_generated(150, |seed| Generator::program(seed, Material::Integers));
 }
 
 #[test]
 fn tiers_agree_on_generated_lists_atoms_and_compounds() {
-    agree_on_generated(100, Material::Structures);
+    agree_on_generated(100, |seed| Generator::program(seed, Material::Structures));
 }
 
 #[test]
 fn tiers_agree_on_generated_lists_of_mixed_items() {
-    agree_on_generated(60, Material::MixedItems);
+    agree_on_generated(60, |seed| Generator::program(seed, Material::MixedItems));
+}
+
+#[test]
+fn tiers_agree_on_generated_modules_exceptions_effects_and_built_goals() {
+    agree_on_generated(150, control::program);
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl Generator {
             writeln!(text, "link({}, {}, {weight}).", generator.scalar_constant(), generator.scalar_constant())
                 .unwrap();
         }
-        text + if generator.chance(3) { "unfold_modestly.\n" } else { "" } + HELPERS
+        text + HELPERS
     }
 
     fn chance(&mut self, one_in: usize) -> bool {

@@ -1,0 +1,21 @@
+//! Whether two programs are still the same, so that what was derived from one holds for the other.
+
+use std::sync::Arc;
+
+use super::{Predicate, Program, Scope};
+
+impl Program {
+    /// Whether every goal without an effect has the same answers in both. It never reads a clause: a program that
+    /// changes a predicate first takes a copy of it, so one that is still shared is unchanged.
+    pub(crate) fn has_clauses_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|program| program.written_predicates().map(Arc::as_ptr));
+        own.eq(others)
+            && self.fails_when_unknown == other.fails_when_unknown
+            && self.libraries == other.libraries
+            && self.operators.is_unchanged_from(&other.operators)
+    }
+
+    fn written_predicates(&self) -> impl Iterator<Item = &Arc<Predicate>> {
+        self.predicates.iter().filter(|predicate| predicate.scope != Scope::Library && predicate.exists())
+    }
+}

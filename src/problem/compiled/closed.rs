@@ -1,0 +1,110 @@
+//! A closed model as a plain space: pure, shared by threads, and never in need of the engine or of a restart.
+
+use std::hash::Hasher;
+use std::sync::{Arc, OnceLock};
+
+use super::code::{Backend, Code};
+use super::pacing::on_large_stack;
+use super::subject::{Allowance, Subject};
+use super::{FORCED_BUDGET, Obstacle};
+use crate::model::routine::{MoveOutput, read_steps};
+use crate::model::{Amount, Detail, Model, Purpose, Routine, RuleSet};
+use crate::problem::Task;
+use crate::syntax::Operators;
+use crate::term::Number;
+use crate::unfold::Refusal;
+
+pub(crate) struct ClosedRules {
+    pub(crate) model: Model,
+    backend: Backend,
+    /// By tag: for neighbours, and for steps.
+    code: Vec<[OnceLock<Arc<Code>>; 2]>,
+}
+
+const NEVER_BAILS: &str = "the code of a closed model never bails";
+
+impl ClosedRules {
+    pub(super) fn new(model: Model, backend: Backend) -> Self {
+        Self { code: model.moves.iter().map(|_| Default::default()).collect(), model, backend }
+    }
+
+    fn slot(&self, tag: usize, purpose: Purpose) -> Option<&OnceLock<Arc<Code>>> {
+        let position = [Purpose::Neighbours, Purpose::Steps].iter().position(|&kept| kept == purpose)?;
+        Some(&self.code.get(tag)?[position])
+    }
+
+    /// Keeps code that a search has made for this model.
+    pub(super) fn adopt(&self, tag: usize, purpose: Purpose, code: &Arc<Code>) {
+        self.slot(tag, purpose).map(|slot| slot.get_or_init(|| code.clone()));
+    }
+
+    /// The code of one shape for [`Purpose::Neighbours`] or [`Purpose::Steps`], which is made on first use.
+    #[inline]
+    pub(crate) fn code(&self, tag: usize, purpose: Purpose) -> &Code {
+        self.slot(tag, purpose).expect("these are moves of this model").get_or_init(|| self.make_code(tag, purpose))
+    }
+
+    #[cold]
+    fn make_code(&self, tag: usize, purpose: Purpose) -> Arc<Code> {
+        let output = MoveOutput { purpose, is_unit: false, estimates: None };
+        let routine = || Routine::of_moves(&self.model.layout, tag, &self.model.moves[tag], output);
+        let generated = on_large_stack(|| Code::new(routine(), self.backend, FORCED_BUDGET, &|_| true).ok());
+        Arc::new(generated.ok().flatten().unwrap_or_else(|| Code::interpreted(routine())))
+    }
+}
+
+#[allow(dead_code)]
+impl ClosedRules {
+    /// Appends the successors of `key`, in the order of the rules. `WORDS` is that of the layout.
+    #[inline]
+    pub(crate) fn neighbours<const WORDS: usize>(&self, key: &[u64; WORDS], states: &mut Vec<[u64; WORDS]>) {
+        debug_assert_eq!(WORDS, self.model.layout.words());
+        self.code(self.model.layout.tag(key), Purpose::Neighbours).append(key, 0, states).expect(NEVER_BAILS);
+    }
+
+    /// The same with their costs. `scratch` is room to work in.
+    #[inline]
+    pub(crate) fn steps<'a, const WORDS: usize>(
+        &self,
+        key: &[u64; WORDS],
+        scratch: &'a mut Vec<[u64; 1]>,
+    ) -> impl Iterator<Item = ([u64; WORDS], Number)> + use<'a, WORDS> {
+        debug_assert_eq!(WORDS, self.model.layout.words());
+        scratch.clear();
+        self.code(self.model.layout.tag(key), Purpose::Steps).append(key, 0, scratch).expect(NEVER_BAILS);
+        read_steps(scratch.as_flattened()).map(|(state, trailer)| (state, trailer.cost()))
+    }
+
+    /// A number that is the same wherever the keys and the moves are, on any machine, and else almost surely is not.
+    pub(crate) fn fingerprint(&self) -> Result<u64, Obstacle> {
+        let text = on_large_stack(|| self.model.text(Detail::Identity, &Operators::default()))?;
+        let mut hasher = rustc_hash::FxHasher::default();
+        hasher.write(text.as_bytes());
+        Ok(hasher.finish())
+    }
+
+    /// The goal test of `task` for each tag: a state is a goal where some rule fires, unless it bails.
+    pub(crate) fn goal_tests(&self, task: &Task) -> Result<Vec<RuleSet<()>>, Obstacle> {
+        self.for_each_shape(task, |subject, tag, allowance| {
+            subject.test(Purpose::GoalTest, &self.model.layout, tag, allowance)
+        })
+    }
+
+    /// The heuristic of `task` for each tag.
+    pub(crate) fn estimates(&self, task: &Task) -> Result<Vec<RuleSet<Amount>>, Obstacle> {
+        self.for_each_shape(task, |subject, tag, allowance| subject.estimates(&self.model.layout, tag, None, allowance))
+    }
+
+    fn for_each_shape<T: Send>(
+        &self,
+        task: &Task,
+        derive: impl Fn(&Subject, usize, Allowance) -> Result<T, Refusal> + Sync,
+    ) -> Result<Vec<T>, Obstacle> {
+        let subject = Subject::of(task);
+        on_large_stack(|| {
+            let allowance = Allowance { budget: FORCED_BUDGET, proceed: &|_| !subject.is_stopped() };
+            let derive = |tag| derive(&subject, tag, allowance).map_err(|refusal| refusal.obstacle);
+            (0..self.model.moves.len()).map(derive).collect()
+        })?
+    }
+}
