@@ -27,6 +27,7 @@ mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod data;
 mod engine;
 mod error;
 mod files;

@@ -1,5 +1,9 @@
 //! The files of `rules/`, inside the binary.
 
+use crate::engine::{Program, Resolved, Scope};
+use crate::syntax::Diagnostic;
+use crate::term::Atom;
+
 macro_rules! bundle {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../rules/", $name, ".rules")))),*] };
 }
@@ -20,6 +24,10 @@ pub(crate) const BUNDLED: &[(&str, &str)] = bundle! {
     "jugs"
     "river"
     "roads"
+    "maze"
+    "octile"
+    "graph"
+    "sokoban"
 };
 
 /// The text of `name` or `name.rules`.
@@ -31,6 +39,22 @@ pub(crate) fn bundled(name: &str) -> Option<&'static str> {
 /// The bundled name that `name` may be a slip for.
 pub(crate) fn nearest_bundled(name: &str) -> Option<&'static str> {
     crate::spelling::nearest(name, BUNDLED.iter().map(|entry| entry.0))
+}
+
+/// Says what to pass, where the bundled rules of this name need data that `program` lacks.
+pub(super) fn require_data(name: &str, program: &Program) -> Result<(), Diagnostic> {
+    let has_facts = |predicate: &str, arity| matches!(program.resolve(Scope::User, Atom::new(predicate), arity), Resolved::Predicate(facts) if facts.clause_count() > 0);
+    let name = name.strip_suffix(".rules").unwrap_or(name);
+    let (needed, example) = match name {
+        "maze" if !has_facts("cell", 3) => ("a grid", "--grid maze.txt path"),
+        "octile" if !has_facts("cell", 3) => ("a grid", "--grid arena.map path 1-7 47-46"),
+        "sokoban" if !has_facts("cell", 3) => ("a grid", "--grid level.txt path"),
+        "graph" if !has_facts("edge", 2) && !has_facts("edge", 3) => {
+            ("facts called `edge`, with the columns From, To and perhaps Cost", "--facts edge=roads.csv path FROM TO")
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(format!("the rules `{name}` need {needed}")).with_hint(format!("kdsearch {name} {example}")))
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::bundled::{bundled, nearest_bundled};
+use super::bundled::{bundled, nearest_bundled, require_data};
+use crate::data::Data;
 use crate::engine::Machine;
 use crate::files::{folder_of, unreadable};
 use crate::problem::Fault;
@@ -12,9 +13,13 @@ use crate::syntax::{Diagnostic, Severity};
 /// All that is loaded before a command runs or the prompt opens.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sources {
+    /// Loaded first, so that directives see it.
+    pub(crate) data: Data,
     pub(crate) rules: Option<Origin>,
     /// Loaded after the rules, in order.
     pub(crate) with: Vec<PathBuf>,
+    /// Opens what directives read. A search has no input, since it may ask for a state's moves twice.
+    pub(crate) input: Option<fn() -> Box<dyn io::BufRead + Send>>,
 }
 
 /// Where rules come from.
@@ -34,16 +39,28 @@ impl Sources {
     /// Loads what can be read, whatever errors the diagnostics hold.
     pub(super) fn load(&self, machine: &mut Machine) -> Result<Vec<Diagnostic>, Fault> {
         machine.set_bundled(bundled);
-        let mut diagnostics = match &self.rules {
+        if let Some(open) = self.input {
+            machine.set_input(open());
+        }
+        let mut diagnostics = self.data.warnings.clone();
+        for (name, rows) in &self.data.relations {
+            machine.define_data(*name, rows)?.map_or(Ok(()), Err)?;
+        }
+        diagnostics.extend(match &self.rules {
             Some(Origin::File(path)) => {
                 machine.set_folders(vec![folder_of(path).to_owned()]);
                 load_file(machine, path)?
             }
             Some(Origin::Text(text)) => machine.consult_text("rules", text)?,
             None => Vec::new(),
-        };
+        });
         for path in &self.with {
             diagnostics.extend(load_file(machine, path)?);
+        }
+        if let Some(Origin::File(path)) = &self.rules
+            && !path.is_file()
+        {
+            require_data(&path.to_string_lossy(), machine.program())?;
         }
         Ok(diagnostics)
     }

@@ -55,6 +55,7 @@ pub(crate) use tour::tour;
 
 // What the commands take and give.
 pub(crate) use crate::check::{Checked, Numbering};
+pub(crate) use crate::data::{Data, Header};
 pub(crate) use crate::problem::{Aim, Board, Fault, Route, Spread, Task, Tier, TierReport, TourEnding, TourReport};
 pub(crate) use crate::problem::{Explanation, Interest, Move, Watcher};
 pub(crate) use crate::search::{Cost, Counts, Ending, Limit, Stop, Strategy, default_memory};

@@ -39,10 +39,13 @@ impl Rules {
 
     /// `question` with FROM and TO as a user typed them.
     pub(crate) fn between(&self, from: Option<&str>, to: Option<&str>, question: Question) -> Result<Question, Fault> {
-        let operators = self.operators();
+        let read = |role, text: &str, is_pattern| match self.program.data_atom(text.trim()) {
+            Some(atom) => Ok(Term::Atom(atom)),
+            None => read_state(role, text, is_pattern, self.operators()),
+        };
         Ok(Question {
-            from: from.map(|text| read_state("FROM", text, false, operators)).transpose()?,
-            to: to.map(|text| read_state("TO", text, true, operators)).transpose()?,
+            from: from.map(|text| read("FROM", text, false)).transpose()?,
+            to: to.map(|text| read("TO", text, true)).transpose()?,
             ..question
         })
     }

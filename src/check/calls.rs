@@ -10,10 +10,10 @@ use crate::term::{Atom, Term};
 
 pub(super) type Predicate = (Atom, usize);
 
-/// The clauses of a predicate that the user wrote; none for any other.
+/// The clauses of a predicate that the user wrote; none for data, or for any other.
 pub(super) fn own_clauses(program: &Program, (name, arity): Predicate) -> Vec<Clause> {
     match program.resolve(Scope::User, name, arity) {
-        Resolved::Predicate(definition) if definition.scope() == Scope::User => definition.clauses(),
+        Resolved::Predicate(found) if found.scope() == Scope::User && found.rows().is_none() => found.clauses(),
         _ => Vec::new(),
     }
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Failure;
 use crate::api::{Fault, default_memory};
@@ -19,8 +20,15 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
     // An input may be endless, and the buffer doubles as it grows.
     let (mut bytes, most) = (Vec::new(), default_memory() / 2);
     let mut fill = |reader: &mut dyn Read| reader.take(most as u64 + 1).read_to_end(&mut bytes);
-    let read =
-        if is_standard(path) { fill(&mut io::stdin()) } else { File::open(path).and_then(|mut file| fill(&mut file)) };
+    let read = if is_standard(path) {
+        static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+        if IS_TAKEN.swap(true, Ordering::Relaxed) {
+            return Err(Failure::bad_input("`-` is given twice, and stdin can be read only once"));
+        }
+        fill(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| fill(&mut file))
+    };
     if read.map_err(|error| unreadable(path, &error))? > most {
         let message =
             format!("{} is larger than a quarter of the free memory ({})", path.display(), words::bytes(most));

@@ -8,7 +8,8 @@ use super::Failure;
 use super::failure::say;
 use super::options::Searching;
 use super::output::colour_on_stderr;
-use crate::api::{Aim, Fault, Question, Rules, Streams, Task};
+use super::prompt::{StandardInput, input};
+use crate::api::{Aim, Fault, Question, Rules, Sources, Streams, Task};
 use crate::syntax::Diagnostic;
 
 pub(super) struct Loaded<'a> {
@@ -28,7 +29,7 @@ impl<'a> Loaded<'a> {
 
     pub(super) fn open_quietly(rules: &Path, options: &'a Searching) -> Result<Self, Failure> {
         let (began, mut warnings) = (Instant::now(), Vec::new());
-        let sources = options.loading.sources(Some(rules))?;
+        let sources = Sources { input: Some(standard_input), ..options.loading.sources(Some(rules))? };
         let rules = Rules::empty(standard_error()).extended(&sources, &options.limiting.limits(), &mut warnings)?;
         warnings.extend(options.moves.as_deref().and_then(|goal| rules.ignored_variable(goal)));
         Ok(Self { rules, options, warnings, loading_time: began.elapsed() })
@@ -83,6 +84,11 @@ impl<'a> Loaded<'a> {
 /// A program prints to stderr, which leaves stdout to the result.
 pub(super) fn standard_error() -> Streams {
     Streams::to(io::stderr, |warning| print_warnings(&[warning]))
+}
+
+fn standard_input() -> Box<dyn io::BufRead + Send> {
+    let mut lines = StandardInput::default();
+    input(move || lines.next())
 }
 
 pub(super) fn print_warnings(warnings: &[Diagnostic]) {

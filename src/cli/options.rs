@@ -1,9 +1,13 @@
 //! The options that the commands on rules share.
 
+mod data;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use data::DataOptions;
 
 use super::{Failure, forms, interrupt};
 use crate::api::{Limits, Origin, Sources, Tier};
@@ -28,12 +32,21 @@ pub(super) struct Loading {
     /// Load one more file after RULES; may be repeated
     #[arg(long, value_name = "FILE")]
     pub(super) with: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) data: DataOptions,
 }
 
 impl Loading {
     /// What every command on rules, and the prompt, loads.
     pub(super) fn sources(&self, rules: Option<&Path>) -> Result<Sources, Failure> {
-        Ok(Sources { rules: rules.map(|path| Origin::File(path.to_owned())), with: self.with.clone() })
+        let rules = rules.map(|path| Origin::File(path.to_owned()));
+        Ok(Sources { data: self.data.read()?, rules, with: self.with.clone(), input: None })
+    }
+
+    /// The files of `--with`, `--grid` and `--facts`.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.with.iter().map(PathBuf::as_path).chain(self.data.files())
     }
 }
 
@@ -94,9 +107,9 @@ pub(super) struct Searching {
 }
 
 impl Searching {
-    /// RULES and the files of `--with`.
+    /// RULES and the other files that are loaded.
     pub(super) fn files<'a>(&'a self, rules: &'a Path) -> impl Iterator<Item = &'a Path> {
-        std::iter::once(rules).chain(self.loading.with.iter().map(PathBuf::as_path))
+        std::iter::once(rules).chain(self.loading.files())
     }
 }
 

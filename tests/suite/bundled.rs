@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use pathfinding::prelude::bfs;
 use serde_json::Value;
 
+use crate::data::{faults, sample_for};
 use crate::support::{Scratch, kdsearch};
 
 /// Each set of knight's rules with numbered squares: its name, the board's side, and the first number.
@@ -75,8 +76,8 @@ fn every_bundled_file_passes_check_without_a_finding() {
         let name = line.split(' ').next().unwrap();
         let has_moves = kdsearch(&["bundled", name]).exits(0).stdout.contains("\nmove(");
         let rules = if has_moves { vec![name, "check"] } else { vec!["knight8x8", "check", "--heuristic", name] };
-        let run = kdsearch(&[&rules[..], &["--json", "--max-expanded", "6000"]].concat());
-        assert_eq!(run.json()["findings"], Value::Array(Vec::new()), "{name}");
+        let run = kdsearch(&[&rules[..], sample_for(name), &["--json", "--max-expanded", "6000"]].concat());
+        assert_eq!(faults(name, &run.json()), Vec::<Value>::new(), "{name}");
     }
 }
 

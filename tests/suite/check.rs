@@ -30,13 +30,15 @@ fn every_bundled_file_is_clean() {
         let path = entry.unwrap().path();
         let (file, text) = (path.to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
         let defines = |head: &str| text.lines().any(|line| line.starts_with(head));
-        let arguments: &[&str] = match (defines("move("), defines("start(")) {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let data = crate::data::sample_for(name);
+        let arguments: &[&str] = match (defines("move("), defines("start(") || !data.is_empty()) {
             (true, true) => &[file, "check"],
             (true, false) => &[file, "check", "1"],
             (false, _) => &["knight8x8", "check", "1", "--heuristic", file],
         };
-        let report = kdsearch(&[arguments, &["--max-expanded", "300", "--json"]].concat()).exits(0).json();
-        assert_eq!(report["findings"], json!([]), "{file}");
+        let report = kdsearch(&[arguments, data, &["--max-expanded", "300", "--json"]].concat()).exits(0).json();
+        assert_eq!(json!(crate::data::faults(name, &report)), json!([]), "{file}");
     }
 }
 

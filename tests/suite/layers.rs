@@ -7,18 +7,19 @@ use crate::support::ROOT;
 const LAYERS: &[(&str, &[&str])] = &[
     ("term", &[]),
     ("syntax", &["term"]),
-    ("engine", &["term", "syntax"]),
+    ("data", &["term", "syntax"]),
+    ("engine", &["term", "syntax", "data"]),
     ("model", &["term", "syntax"]),
-    ("unfold", &["term", "syntax", "engine", "model"]),
+    ("unfold", &["term", "syntax", "data", "engine", "model"]),
     ("jit", &["model"]),
     ("analysis", &["term", "model"]),
     ("search", &[]),
     ("knight", &[]),
     ("problem", &["term", "syntax", "engine", "model", "unfold", "jit", "analysis", "search"]),
     ("check", &["term", "syntax", "engine", "search", "problem"]),
-    ("api", &["term", "syntax", "engine", "search", "problem", "check"]),
-    ("render", &["term", "syntax", "search", "problem", "check", "api", "knight"]),
-    ("cli", &["term", "syntax", "api", "knight", "render"]),
+    ("api", &["term", "syntax", "data", "engine", "search", "problem", "check"]),
+    ("render", &["term", "syntax", "data", "search", "problem", "check", "api", "knight"]),
+    ("cli", &["term", "syntax", "data", "api", "knight", "render"]),
 ];
 
 /// The prompt is a Prolog top level, so it also drives a machine itself.

@@ -7,8 +7,9 @@ mod check;
 mod check_planted;
 mod compare;
 mod course;
-mod distances;
 #[cfg(unix)]
+mod data;
+mod distances;
 mod docs;
 mod knight;
 mod knight_rules;

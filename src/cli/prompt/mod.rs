@@ -45,10 +45,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, Failure> {
-    let with = &arguments.loading.with;
-    let sources = arguments.loading.sources(rules)?;
+    let loading = &arguments.loading;
+    let sources = loading.sources(rules)?;
     let console =
-        Console::new(arguments.transcript.as_deref().map(|path| start_transcript(path, rules, with)).transpose()?);
+        Console::new(arguments.transcript.as_deref().map(|path| start_transcript(path, rules, loading)).transpose()?);
     let at_terminal = io::stdin().is_terminal();
     let keyboard = SharedKeyboard(match at_terminal {
         true => Arc::new(Mutex::new(Terminal::new(&console)?)),
@@ -68,13 +68,13 @@ pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, F
 }
 
 /// Opens the file with the command that loads the same rules, which `replay` reads.
-fn start_transcript(path: &Path, rules: Option<&Path>, with: &[PathBuf]) -> Result<File, Failure> {
+fn start_transcript(path: &Path, rules: Option<&Path>, loading: &options::Loading) -> Result<File, Failure> {
     if files::is_standard(path) {
         return Err(Failure::bad_input("the transcript needs a file, as standard output already shows the session"));
     }
     let is_loaded =
         |file: &Path| fs::canonicalize(file).is_ok_and(|file| fs::canonicalize(path).is_ok_and(|path| path == file));
-    if rules.into_iter().chain(with.iter().map(PathBuf::as_path)).any(is_loaded)
+    if rules.into_iter().chain(loading.files()).any(is_loaded)
         || (path.exists() && path.extension().is_some_and(|extension| extension == "pl" || extension == "rules"))
     {
         return Err(Failure::bad_input(format!("the transcript would overwrite the rules in {}", path.display()))
@@ -82,7 +82,8 @@ fn start_transcript(path: &Path, rules: Option<&Path>, with: &[PathBuf]) -> Resu
     }
     let mut words = vec!["kdsearch".into()];
     words.extend(rules.map(Path::to_string_lossy));
-    words.extend(with.iter().flat_map(|file| ["--with".into(), file.to_string_lossy()]));
+    words.extend(loading.with.iter().flat_map(|file| ["--with".into(), file.to_string_lossy()]));
+    words.extend(loading.data.words().map(Into::into));
     let command = shlex::try_join(words.iter().map(AsRef::as_ref)).map_err(Failure::bad_input)?;
     files::write_file(path, |file| writeln!(file, "$ {command}"))?;
     // From here on it grows query by query, so that a session that is killed keeps its record.

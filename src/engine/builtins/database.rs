@@ -52,7 +52,7 @@ fn changeable(machine: &mut Machine, head: Cell) -> Step<(PredicateId, std::ops:
     let id = machine.program.identify(Scope::User, name, arguments.len());
     let predicate = machine.program.predicate(id);
     if !predicate.is_dynamic {
-        if predicate.table.len() > 0 || is_protected(name, arguments.len()) {
+        if predicate.len() > 0 || is_protected(name, arguments.len()) {
             return Err(is_static(name, arguments.len()));
         }
         machine.program.change(id).is_dynamic = true;
@@ -64,6 +64,7 @@ fn assert(machine: &mut Machine, at_front: bool) -> Step {
     let (head, body) = split_clause(machine)?;
     let body = if body == Cell::TRUE { body } else { machine.checked_body(body)? };
     let (id, arguments) = changeable(machine, head)?;
+    machine.unpack_rows(id)?;
     let mut roots = smallvec::SmallVec::<[Cell; 8]>::from_slice(&machine.heap.cells[arguments]);
     roots.push(body);
     let entry = Entry::new(machine.heap.record(&roots)?);
@@ -131,7 +132,7 @@ fn abolish(machine: &mut Machine) -> Step {
     machine.program.erase_where(id, |_| true);
     machine.tidy(id);
     let predicate = machine.program.change(id);
-    (predicate.is_dynamic, predicate.is_declared) = (false, false);
+    (predicate.is_dynamic, predicate.is_declared, predicate.is_packed) = (false, false, false);
     Ok(true)
 }
 

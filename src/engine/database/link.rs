@@ -52,7 +52,7 @@ impl Program {
     pub(in crate::engine) fn link(&mut self, id: PredicateId) -> Link {
         let predicate = self.predicate(id);
         let (scope, name, arity) = (predicate.scope, predicate.name, predicate.arity);
-        let link = if predicate.is_dynamic {
+        let link = if predicate.is_dynamic || predicate.is_packed {
             Link::Table
         } else if predicate.exists() {
             self.link_static(id)

@@ -22,6 +22,7 @@ pub(crate) use table::{Entry, Generation, Scan, Table};
 use super::compile::{self, Code};
 use super::heap::Record;
 use super::{Machine, Stop};
+use crate::data::Relation;
 use crate::syntax::{Operators, Source};
 use crate::term::{Atom, Term};
 
@@ -53,11 +54,26 @@ pub(crate) struct Predicate {
     /// When it got its first clause or declaration.
     pub(crate) since: Generation,
     pub(crate) table: Table,
+    /// The data that it was loaded from. That outlives a change, for the calls that began before.
+    pub(crate) data: Option<Arc<Relation>>,
+    /// Whether its facts are those of `data`, and `table` is empty.
+    pub(crate) is_packed: bool,
 }
 
 impl Predicate {
     pub(crate) fn exists(&self) -> bool {
-        self.is_dynamic || self.is_declared || self.table.len() > 0
+        self.is_dynamic || self.is_declared || self.len() > 0
+    }
+
+    /// The number of its clauses.
+    pub(crate) fn len(&self) -> usize {
+        self.rows().map_or(self.table.len(), |rows| rows.len())
+    }
+
+    /// Its facts, where they are packed data.
+    #[inline]
+    pub(crate) fn rows(&self) -> Option<&Arc<Relation>> {
+        self.data.as_ref().filter(|_| self.is_packed)
     }
 }
 
@@ -116,6 +132,8 @@ impl Program {
             source: None,
             since: 0,
             table: Table::new(arity),
+            data: None,
+            is_packed: false,
         }));
         id
     }

@@ -1,7 +1,10 @@
 //! Read-only questions about a program.
 
+use std::sync::Arc;
+
 use super::link::is_visible;
 use super::{Clause, Entry, Predicate, Program, Scope};
+use crate::data::{Relation, composed};
 use crate::engine::{builtins, library};
 use crate::syntax::{self, Operators, Place, WriteOptions};
 use crate::term::{Atom, Term};
@@ -42,13 +45,22 @@ impl Definition<'_> {
 
     pub(crate) fn clause_count(&self) -> usize {
         match self.0 {
-            Home::User(_, predicate) => predicate.table.len(),
+            Home::User(_, predicate) => predicate.len(),
             Home::Library(clauses) => clauses.len(),
         }
     }
 
+    /// Its facts, where they are packed data. They may be millions, too many to ask for as clauses.
+    pub(crate) fn rows(&self) -> Option<Arc<Relation>> {
+        if let Home::User(_, predicate) = self.0 { predicate.rows().cloned() } else { None }
+    }
+
     pub(crate) fn clauses(&self) -> Vec<Clause> {
         match self.0 {
+            Home::User(_, predicate) if let Some(rows) = predicate.rows() => {
+                let head = |row| Term::compound(predicate.name, rows.row(row).map(Term::from).collect::<Vec<_>>());
+                (0..rows.len()).map(|row| Clause::new(head(row), Term::Atom(Atom::TRUE))).collect()
+            }
             Home::User(program, predicate) => {
                 predicate.table.iter().map(|(_, entry)| program.clause(predicate, entry)).collect()
             }
@@ -92,6 +104,13 @@ impl Program {
     /// Whether the user's code defines this predicate.
     pub(crate) fn defines(&self, name: Atom, arity: usize) -> bool {
         self.find(name, arity).is_some()
+    }
+
+    /// The atom of the loaded data that has exactly this text.
+    pub(crate) fn data_atom(&self, text: &str) -> Option<Atom> {
+        let mut data = self.ids().filter_map(|id| self.predicate(id).data.as_ref()).peekable();
+        let atom = data.peek().map(|_| Atom::new(&composed(text)))?;
+        data.any(|rows| rows.mentions(atom)).then_some(atom)
     }
 
     /// In order of definition.

@@ -259,6 +259,7 @@ impl Machine {
         if previous != Some(id) {
             self.open_text().previous = Some(id);
             self.begin_clauses(id, &clause);
+            self.unpack_rows(id).map_err(|signal| self.stop_for(*signal))?;
         }
         let bytes = self.program.add_written(id, clause, Some(source));
         self.store(bytes).map_err(|signal| self.stop_for(*signal))
@@ -292,7 +293,15 @@ impl Machine {
         let may_be_scattered = predicate.is_discontiguous || predicate.is_dynamic;
         let earlier = predicate.table.iter().next().filter(|_| !predicate.is_multifile);
         let earlier = earlier.map(|(_, entry)| self.program.place(entry));
+        let replaced_data = predicate.rows().filter(|_| !is_continued && !predicate.is_multifile).cloned();
         self.program.change(id).source = Some(source);
+        if let Some(rows) = replaced_data {
+            self.program.change(id).is_packed = false;
+            let indicator = self.program.indicator(name, arity);
+            let warning = Diagnostic::warning(format!("this replaces the facts of {indicator} from {}", rows.origin()))
+                .with_hint(format!("to keep both, declare `:- multifile {indicator}.` first"));
+            self.loading.diagnostics.push(Diagnostic { place: first.place(), ..warning });
+        }
         let Some(earlier) = earlier else { return };
         if !is_continued {
             self.program.erase_where(id, |_| true);

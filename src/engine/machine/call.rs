@@ -207,6 +207,9 @@ impl Machine {
     /// Starts a walk over the clauses that match the registers.
     pub(in crate::engine) fn scan_table(&mut self, id: PredicateId, purpose: Purpose) -> Step<Address> {
         let predicate = self.program.predicate(id);
+        if predicate.is_packed {
+            return self.scan_rows(id, purpose);
+        }
         let scan =
             predicate.table.scan(&self.heap.cells, &self.registers.0[..predicate.arity], self.program.generation);
         self.walk_table(id, purpose, scan)

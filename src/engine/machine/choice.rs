@@ -1,6 +1,7 @@
 //! Choice points: making them, going back to them, and cutting them away.
 
 use super::Machine;
+use crate::data::Cursor;
 use crate::engine::cell::Cell;
 use crate::engine::compile::{ANSWER, Address, FAIL, Register};
 use crate::engine::database::{PredicateId, Scan};
@@ -30,6 +31,10 @@ pub(in crate::engine) enum Resume {
         predicate: PredicateId,
         purpose: Purpose,
         scan: Scan,
+    },
+    Rows {
+        predicate: PredicateId,
+        cursor: Cursor,
     },
     Builtin(fn(&mut Machine) -> Step),
     /// Keeps the catcher, and a variable that is bound while the goal is not running.
@@ -188,6 +193,10 @@ impl Machine {
             Resume::Table { predicate, purpose, scan } => {
                 self.drop_choices(level);
                 self.walk_table(predicate, purpose, scan)
+            }
+            Resume::Rows { predicate, cursor } => {
+                self.drop_choices(level);
+                self.walk_rows(predicate, Some(cursor))
             }
             Resume::Builtin(retry) => {
                 self.drop_choices(level);

@@ -152,6 +152,7 @@ fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<Strin
         return (format!("unknown procedure {indicator}"), Some(hint));
     }
     let hint = match program.nearest(name, arity) {
+        _ if matches!((name.name(), arity), ("cell", 3) | ("grid_size", 2)) => "`--grid FILE` defines it".into(),
         Some(nearest) => format!("did you mean {nearest}?"),
         None => format!("if its clauses are to be asserted later, declare `:- dynamic {indicator}.`"),
     };

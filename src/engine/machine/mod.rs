@@ -10,6 +10,7 @@ mod inputs;
 mod limits;
 mod message;
 mod report;
+mod rows;
 mod run;
 mod streams;
 

@@ -2,11 +2,14 @@
 
 #[cfg(test)]
 mod fuzz;
+mod grid;
 mod netpbm;
 mod png;
 #[cfg(test)]
 mod samples;
 mod text;
+
+pub(crate) use grid::read_grid;
 
 use crate::Error;
 use crate::knight::Bitmap;

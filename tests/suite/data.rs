@@ -1,0 +1,129 @@
+//! `--grid`, `--facts` and `--header`, and the bundled rules that need them.
+
+use pathfinding::prelude::{bfs, dijkstra};
+use serde_json::Value;
+
+use crate::support::{Scratch, TIERS, command, finish, kdsearch};
+
+const FERRIES: &str = "edge=examples/data/ferries.csv";
+
+/// The data, and the ends, with which to run the bundled rules of this name.
+pub fn sample_for(name: &str) -> &'static [&'static str] {
+    match name {
+        "maze" => &["--grid", "examples/data/maze.txt"],
+        "sokoban" => &["--grid", "examples/data/level.txt"],
+        "octile" => &["--grid", "examples/data/harbour.map", "1-1", "6-14"],
+        "graph" => &["--facts", FERRIES, "Ardlow"],
+        _ => &[],
+    }
+}
+
+/// The findings of a report on bundled rules, but for that about Sokoban's pushes, which truly cannot be undone.
+pub fn faults(name: &str, report: &Value) -> Vec<Value> {
+    let is_push = |finding: &&Value| name == "sokoban" && finding["kind"] == "one-way";
+    report["findings"].as_array().unwrap().iter().filter(|finding| !is_push(finding)).cloned().collect()
+}
+
+#[test]
+fn data_answers_as_the_same_facts_do_in_a_file() {
+    let rows = ["1,a,2.5", "1,b,1", "2,a,2", "b,b,b", "9000000000,a,1"].repeat(3);
+    let facts: String = rows.iter().map(|row| format!("row({row}).\n")).collect();
+    let scratch = Scratch::new().with("t.csv", rows.join("\n")).with("none.pl", ":- dynamic row/3.");
+    let scratch = scratch.with("facts.pl", format!(":- dynamic row/3.\n{facts}"));
+    for goal in [
+        "row(1, X, Y)",
+        "row(X, a, 2.5) ; row(X, _, 2.0) ; row(f(X), _, _) ; row(\"b\", X, _)",
+        "row(X, X, Y) ; row(X, Y, X)",
+        "row(9000000000, X, _), !",
+        "clause(row(X, b, Y), Body)",
+        "predicate_property(row(_, _, _), number_of_clauses(N)), current_predicate(row/A)",
+        "row(X, b, _), assertz(row(new, b, X)), fail ; row(new, _, X)",
+        "row(1, X, _), retract(row(_, a, Y))",
+        "abolish(row/3), catch(row(_, _, _), error(E, _), true)",
+        "listing(row/3)",
+    ] {
+        let written = scratch.run(&["facts.pl", "query", goal, "--all"]).exits(0);
+        let loaded = scratch.run(&["none.pl", "--facts", "row=t.csv", "query", goal, "--all"]).exits(0);
+        assert_eq!(loaded.stdout, written.stdout, "{goal}");
+    }
+}
+
+#[test]
+fn the_users_own_clauses_replace_data_or_join_it() {
+    let scratch = Scratch::new().with("t.csv", "a,1").with("own.pl", "row(b, 2).");
+    let scratch = scratch.with("both.pl", ":- multifile row/2.\nrow(b, 2).");
+    let all = |rules| scratch.run(&[rules, "--facts", "row=t.csv", "query", "findall(X, row(X, _), All)"]).exits(0);
+    all("own.pl").prints("[b]").complains("replaces the facts of row/2 from t.csv");
+    assert_eq!(all("both.pl").prints("[a,b]").stderr, "");
+    scratch.run(&["--facts", "is=t.csv", "query", "true"]).exits(2).complains("built in");
+}
+
+#[test]
+fn a_name_in_the_data_needs_no_quotes() {
+    let run = kdsearch(&["graph", "--facts", FERRIES, "path", "Ardlow", "Great Skerry", "--json"]).exits(0);
+    assert_eq!(run.json()["cost"], 82.5);
+    finish(&mut command(&["graph", "--facts", FERRIES, "path", "--batch", "-"]), "Culver Sound\tArdlow\n")
+        .exits(0)
+        .prints("\t55\t");
+}
+
+#[test]
+fn rules_without_their_data_say_what_to_pass() {
+    for (name, option) in [("maze", "--grid"), ("octile", "--grid"), ("sokoban", "--grid"), ("graph", "--facts edge=")]
+    {
+        kdsearch(&[name, "path", "1-1", "2-2"]).exits(2).complains(option);
+    }
+    let scratch = Scratch::new().with("own.pl", "move(R, C) :- cell(R, C, _).").with("edges.pl", "edge(a, b).");
+    scratch.run(&["own.pl", "path", "1", "2"]).exits(2).complains("--grid");
+    scratch.run(&["graph", "--with", "edges.pl", "path", "a", "b"]).exits(0);
+    scratch.run(&["graph", "--facts", "edges.csv", "path"]).exits(2).complains("edge=edges.csv");
+}
+
+#[test]
+fn standard_input_goes_to_one_option_or_else_to_directives() {
+    finish(&mut command(&["maze", "--grid", "-", "path"]), "S.\n#E\n").exits(0).prints("2 moves");
+    finish(&mut command(&["maze", "--grid", "-", "path", "--batch", "-"]), "SE\n").exits(2).complains("only once");
+    let scratch = Scratch::new().with("t.pl", ":- read(Fact), assertz(Fact).");
+    finish(command(&["t.pl", "distances", "a", "--list"]).current_dir(scratch.folder()), "move(a, b).").prints("b");
+}
+
+#[test]
+fn a_picture_is_a_grid_of_dark_and_light() {
+    let scratch = Scratch::new().with("p.pbm", "P1\n3 2\n0 1 0\n1 0 0\n").with("letters", "BMW\nP1X\n");
+    let cells = |file| scratch.run(&["--grid", file, "query", "forall(cell(_, _, Sign), write(Sign))", "-q"]).stdout;
+    assert_eq!([cells("p.pbm"), cells("letters")], [".#.#..", "BMWP1X"]);
+}
+
+#[test]
+fn mazes_and_maps_match_an_independent_search() {
+    const SIDE: i32 = 24;
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut signs: Vec<u8> = (0..SIDE * SIDE).map(|_| if random.u8(..5) == 0 { b'#' } else { b'.' }).collect();
+        (signs[0], signs[(SIDE * SIDE - 1) as usize]) = (b'.', b'.');
+        let is_free =
+            |row, col| [row, col].iter().all(|at| (0..SIDE).contains(at)) && signs[(row * SIDE + col) as usize] == b'.';
+        let steps = |&(row, col): &(i32, i32)| {
+            let around = (-1..=1).flat_map(move |down| (-1..=1).map(move |across| (row + down, col + across)));
+            around
+                .filter(move |&(to_row, to_col)| {
+                    is_free(to_row, to_col) && is_free(row, to_col) && is_free(to_row, col)
+                })
+                .map(move |to| (to, if to.0 == row || to.1 == col { 1_000_000_000i64 } else { 1_414_213_562 }))
+        };
+        let straight = |at: &(i32, i32)| steps(at).filter(|step| step.1 == 1_000_000_000).map(|step| step.0);
+        let is_end = |&at: &(i32, i32)| at == (SIDE - 1, SIDE - 1);
+        let expected = [
+            ("maze", bfs(&(0, 0), straight, is_end).map(|path| path.len() as f64 - 1.0)),
+            ("octile", dijkstra(&(0, 0), steps, is_end).map(|(_, cost)| cost as f64 / 1e9)),
+        ];
+        let scratch = Scratch::new().with("map", signs.chunks(SIDE as usize).collect::<Vec<_>>().join(&b'\n'));
+        for (rules, cost) in expected {
+            for tier in TIERS {
+                let run = scratch.run(&[rules, "--grid", "map", "path", "0-0", "23-23", "--json", "--tier", tier]);
+                let rounded = |cost: Option<f64>| cost.map(|cost| (cost * 1e4).round());
+                assert_eq!(rounded(run.json()["cost"].as_f64()), rounded(cost), "{rules} {seed} {tier}");
+            }
+        }
+    }
+}
