@@ -42,8 +42,7 @@ impl Job for Transcribe {
             let (mut steps, mut neighbours) = (Vec::new(), Vec::new());
             let mut moves = noted(space.steps(&state, estimate.clone().ok(), &mut steps))?.map(|()| Vec::new());
             if let Ok(moves) = &mut moves {
-                space.neighbours(&state, &mut neighbours)?;
-                assert!(steps.iter().map(|step| &step.state).eq(&neighbours), "neighbours differ from steps");
+                noted(space.neighbours(&state, &mut neighbours))?.unwrap_or_else(|_| neighbours.clear());
                 for step in steps {
                     let estimate =
                         step.estimate.map_or_else(|| noted(space.estimate(&step.state)), |known| Ok(Ok(known)))?;
@@ -52,7 +51,8 @@ impl Job for Transcribe {
                 }
             }
             let state: Term = space.term(&state);
-            lines.push(format!("{state:?}: {estimate:?} {is_goal:?} {moves:?}"));
+            let neighbours: Vec<Term> = neighbours.iter().map(|state| space.term(state)).collect();
+            lines.push(format!("{state:?}: {estimate:?} {is_goal:?} {moves:?} {neighbours:?}"));
         }
         Ok(lines)
     }
