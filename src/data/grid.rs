@@ -98,7 +98,9 @@ fn moving_ai_rows<'a>(text: &Text, lines: &[Line<'a>]) -> Result<Option<Vec<Line
             Some(("height", Ok(size))) => height = Some(size),
             Some(("width", Ok(size))) => width = Some(size),
             _ => {
-                return Err(text.error(offset, format!("expected `height N`, `width N` or `map`, not {}", quoted(line))));
+                return Err(
+                    text.error(offset, format!("expected `height N`, `width N` or `map`, not {}", quoted(line)))
+                );
             }
         }
     }

@@ -172,6 +172,7 @@ impl<'a> Printer<'a> {
             0 => terms.clone(),
             _ if !INTEGERS.holds(offset) => format!("{terms} + {}", word_text(&self.graph.boxes, offset)),
             ..0 => format!("{terms} - {}", offset.unsigned_abs()),
+            _ if let Some(subtracted) = terms.strip_prefix('-') => format!("{offset} - {subtracted}"),
             _ => format!("{terms} + {offset}"),
         };
         (whole, terms, offset)

@@ -1,8 +1,8 @@
 //! From a survey to a model, and a closed one if it can be had.
 //!
-//! A layout is guessed, the moves of each shape are unfolded, and closure is tried. Where it fails, the guess may be at
-//! fault in two ways. It may be too loose: with `X` in 0..=15 on a board of 10, `X =\= 9, Y is X + 1` can give 16. So
-//! the values that were really seen are tried. Or it may be too narrow, as when a board of 2000 has been seen only
+//! A layout is guessed, the moves of each shape are unfolded, and closure is tried. The guess may be at fault in two
+//! ways. It may be too loose: with `X` in 0..=15 on a board of 10, `X =\= 9, Y is X + 1` can give 16. So the values
+//! that were really seen are tried too, and preferred. Or it may be too narrow, as when a board of 2000 has been seen only
 //! near one corner. Then the proof gives a state whose successor does not fit, and the layout is widened to hold that.
 
 use std::sync::Arc;
@@ -59,12 +59,13 @@ pub(super) fn model(
     let guess = survey.samples.layout(needs_tags).filter(|layout| layout.pack::<WIDEST>(&subject.start).is_some());
     let guess = guess.ok_or_else(|| Obstacle::new("the start state does not pack into 512 bits"))?;
     let (first, misfit) = modelling.in_layout(guess, allowance.budget)?;
-    let best = if first.is_closed() || needs_tags {
+    let best = if needs_tags {
         first
     } else {
         let is_as_quick =
             |model: &Model| patience == Patience::Thorough || model.layout.words() <= first.layout.words();
-        let closed = modelling.in_other_layouts(&survey.samples, &first.layout, misfit);
+        let closed = modelling.tightened(&survey.samples, &first.layout);
+        let closed = closed.or_else(|| modelling.widened(&survey.samples, &first.layout, misfit));
         closed.filter(is_as_quick).unwrap_or(first)
     };
     best.verify().map_err(Obstacle::unverified)?;
@@ -72,11 +73,15 @@ pub(super) fn model(
 }
 
 impl Modelling<'_> {
-    fn in_other_layouts(&mut self, samples: &Samples, first: &Layout, mut misfit: Option<Term>) -> Option<Model> {
-        let tight = samples.tight().layout(false).filter(|tight| !tight.has_domains_of(first));
-        if let Some((model, _)) = tight.and_then(|tight| self.retry(tight)).filter(|(model, _)| model.is_closed()) {
-            return Some(model);
-        }
+    /// A closed model over the values that were seen and no others.
+    fn tightened(&mut self, samples: &Samples, first: &Layout) -> Option<Model> {
+        let tight = samples.tight().layout(false).filter(|tight| !tight.has_domains_of(first))?;
+        self.retry(tight).map(|(model, _)| model).filter(Model::is_closed)
+    }
+
+    /// A closed model whose layout holds the successors of `misfit`, and those of each misfit after it.
+    fn widened(&mut self, samples: &Samples, first: &Layout, mut misfit: Option<Term>) -> Option<Model> {
+        misfit.as_ref()?;
         let (mut samples, mut layout, mut probe) = (samples.clone(), first.clone(), self.subject.probe());
         for _ in 0..MOST_WIDENINGS {
             let successors = survey::successors(&mut probe, &misfit?);
