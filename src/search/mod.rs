@@ -38,7 +38,7 @@ pub(crate) use memory::default_memory;
 pub(crate) use observer::{Bound, Observer};
 pub(crate) use report::{Counts, Ending, Path, PathOf, Report, ReportOf, Stop};
 pub(crate) use routes::{Routes, find_routes};
-pub(crate) use space::{Space, Step, StepOf, WholeCosts};
+pub(crate) use space::{IntegerCosts, Space, Step, StepOf};
 pub(crate) use starts::Starts;
 pub use strategy::Strategy;
 pub(crate) use strategy::find_path;

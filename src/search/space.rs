@@ -16,7 +16,7 @@ pub(crate) struct Step<State, Action, Cost> {
 
 pub(crate) type StepOf<S> = Step<<S as Space>::State, <S as Space>::Action, <S as Space>::Cost>;
 
-pub(crate) type WholeCosts<Cost> = (fn(Cost) -> Option<i64>, fn(i64) -> Cost);
+pub(crate) type IntegerCosts<Cost> = (fn(Cost) -> Option<i64>, fn(i64) -> Cost);
 
 /// A graph that is generated on demand, with its goal and heuristic. No cost is negative, and no cost or estimate NaN.
 pub(crate) trait Space {
@@ -49,7 +49,7 @@ pub(crate) trait Space {
 
     /// A quick way to expand, for IDA*, where every move costs 1 and the estimates are integers. Gives `visit` each
     /// neighbour, last first, with its estimate, and may skip `parent`. Where it says that it could not, all is void.
-    fn whole_steps(
+    fn estimated_neighbours(
         &mut self,
         _state: &Self::State,
         _estimate: i64,
@@ -59,8 +59,8 @@ pub(crate) trait Space {
         false
     }
 
-    /// Where there are [`Space::whole_steps`], the conversions of a cost to an integer and back.
-    const WHOLE_COSTS: Option<WholeCosts<Self::Cost>> = None;
+    /// Where there are [`Space::estimated_neighbours`], the conversions of a cost to an integer and back.
+    const INTEGER_COSTS: Option<IntegerCosts<Self::Cost>> = None;
 
     /// A number that no other state has, for every state or for none. Tables then hold it in place of the state.
     fn code(_state: &Self::State) -> Option<u64> {

@@ -9,7 +9,7 @@ use crate::engine::Ground;
 use crate::model::routine::read_steps;
 use crate::model::{Obstacle, Purpose, Trailer};
 use crate::problem::{EngineSpace, Fault, Job, RuleSpace};
-use crate::search::{Limit, Space, Step, StepOf, WholeCosts};
+use crate::search::{IntegerCosts, Limit, Space, Step, StepOf};
 use crate::term::{Number, Term};
 
 /// Once the engine has made this many expansions and most of all, packing for it only slows it down.
@@ -170,7 +170,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
     }
 
     #[inline]
-    fn whole_steps(
+    fn estimated_neighbours(
         &mut self,
         key: &Self::State,
         estimate: i64,
@@ -207,7 +207,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         true
     }
 
-    const WHOLE_COSTS: Option<WholeCosts<Number>> =
+    const INTEGER_COSTS: Option<IntegerCosts<Number>> =
         Some((|cost| if let Number::Integer(whole) = cost { Some(whole) } else { None }, Number::Integer));
 
     #[inline]

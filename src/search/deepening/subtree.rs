@@ -40,10 +40,10 @@ impl<State> Default for Stacks<State> {
 impl<S: Space> Deepening<S> {
     /// Searches below the visit that ends the path.
     pub(super) fn search_subtree(&mut self, run: &mut Run<S>) -> Halting<End, S> {
-        let (Some((to_whole, to_cost)), [.., parent, root]) = (S::WHOLE_COSTS, &self.path[..]) else {
+        let (Some((to_integer, to_cost)), [.., parent, root]) = (S::INTEGER_COSTS, &self.path[..]) else {
             return Ok(End::Unable);
         };
-        let small = |cost: S::Cost| to_whole(cost).filter(|whole| whole.unsigned_abs() < LARGEST);
+        let small = |cost: S::Cost| to_integer(cost).filter(|whole| whole.unsigned_abs() < LARGEST);
         let (Some((action, _)), Some(cost), Some(estimate), Some(bound)) =
             (run.space.unit_move(), small(root.cost), small(root.estimate), run.lower_bound.and_then(small))
         else {
@@ -69,7 +69,7 @@ impl<S: Space> Deepening<S> {
             let (depth, room) = (node.depth + 1, &mut pending[height..height + SPARE]);
             let (slack, mut count, mut least) = (bound - cost - depth as i64, 0, least_excess);
             let parent = &trail[node.depth].state;
-            let could = run.space.whole_steps(&node.state, node.estimate, parent, |state, estimate| {
+            let could = run.space.estimated_neighbours(&node.state, node.estimate, parent, |state, estimate| {
                 let is_onward = state != *parent;
                 room[count % SPARE] = Node { state, estimate, depth };
                 count += usize::from(is_onward & (estimate <= slack));
