@@ -28,3 +28,4 @@ mod terminal;
 mod tiers;
 mod tour;
 mod usage;
+mod version1;
