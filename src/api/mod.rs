@@ -31,6 +31,7 @@ mod session;
 mod streams;
 mod term;
 mod tour;
+mod watching;
 
 pub use limits::Limits;
 pub use outcome::{Outcome, Path};
@@ -42,16 +43,17 @@ pub use term::Term;
 pub(crate) use batch::{Replies, batch};
 pub(crate) use bundled::{BUNDLED, bundled, nearest_bundled};
 pub(crate) use check::check;
-pub(crate) use compare::{Comparison, Trial};
+pub(crate) use compare::{Comparison, NamedStrategy, Trial};
 pub(crate) use distances::{DistanceOptions, Distances, distances};
 pub(crate) use explain::explain;
 pub(crate) use loading::{Origin, Sources};
-pub(crate) use path::{PathAnswer, PathOptions, Wanted, path};
+pub(crate) use path::{PathAnswer, PathOptions, STRATEGIES, Wanted, path};
 pub(crate) use path_predicates::SearchFailure;
 pub(crate) use question::Question;
 pub(crate) use session::{Query, Session};
 pub(crate) use streams::{Streams, failed_write};
 pub(crate) use tour::tour;
+pub(crate) use watching::{Expansion, Recorder, Region, Valued, Watchers};
 
 // What the commands take and give.
 pub(crate) use crate::check::{Checked, Numbering};

@@ -6,6 +6,19 @@ use crate::problem::{self, Fault, Route, Searched, ShortestPaths, Task, TierRepo
 use crate::search::{Counts, Ending, Report, Strategy};
 use crate::term::{Number, Term};
 
+/// The names of the strategies: our own, and then those of the textbooks.
+pub(crate) const STRATEGIES: &[(&str, Strategy)] = &[
+    ("best-first", Strategy::BestFirst),
+    ("ida", Strategy::Ida),
+    ("greedy", Strategy::Greedy),
+    ("depth-first", Strategy::DepthFirst),
+    ("astar", Strategy::BestFirst),
+    ("dijkstra", Strategy::Dijkstra),
+    ("bfs", Strategy::BreadthFirst),
+    ("dfs", Strategy::DepthFirst),
+    ("iddfs", Strategy::IterativeDeepening),
+];
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PathOptions {
     pub(crate) strategy: Strategy,

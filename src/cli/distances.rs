@@ -65,7 +65,7 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
     let Distances { spread, tier, squares, .. } = measure(&rules, &mut task, arguments, output)?;
     let elapsed = began.elapsed();
 
-    let saved = arguments.svg.as_ref().map_or(Ok(()), |file| save(&task, &spread, &squares, file));
+    let saved = arguments.svg.as_ref().map_or(Ok(()), |file| save(&mut task, &spread, &squares, file));
     if options.json {
         print_json(&spread, &tier, arguments.list, output)?;
     } else if !arguments.list {
@@ -149,13 +149,18 @@ fn print_json(spread: &Spread, tier: &TierReport, list: bool, output: &mut Outpu
     }?)
 }
 
-fn save(task: &Task, spread: &Spread, squares: &Squares, file: &Path) -> Result<(), Failure> {
+fn save(task: &mut Task, spread: &Spread, squares: &Squares, file: &Path) -> Result<(), Failure> {
     let partial = if spread.stop.is_some() { " (stopped early)" } else { "" };
     let title = format!("Distances from {}{partial}", render::path::origin(task));
     write_file(file, |writer| match task.board {
-        Some(Board { rows, columns }) => {
-            svg::heat_map(writer, rows, columns, &|row, column| squares.get(&(row, column)).copied(), &title)
-        }
+        Some(Board { rows, columns }) => svg::heat_map(
+            writer,
+            rows,
+            columns,
+            &|row, column| squares.get(&(row, column)).copied(),
+            &task.terrain(),
+            &title,
+        ),
         None => svg::histogram(writer, &histogram::bars(&spread.layers), &title),
     })
 }

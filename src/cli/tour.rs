@@ -11,7 +11,7 @@ use super::loaded::Loaded;
 use super::options::Searching;
 use super::progress::Progress;
 use super::{Exit, Failure, Output, report};
-use crate::api::{self, Aim, Task, TourEnding, TourReport};
+use crate::api::{self, Aim, Region, Task, TourEnding, TourReport};
 use crate::render;
 use crate::render::words::counted;
 
@@ -73,7 +73,7 @@ fn show(task: &mut Task, toured: &TourReport, arguments: &Arguments, output: &mu
     let mut saved = Ok(());
     match (&arguments.svg, &toured.ending) {
         (Some(file), TourEnding::Found(route)) => {
-            saved = save_route(task, route, &format!("A {kind} of {states}"), file)
+            saved = save_route(task, route, &Region::default(), &format!("A {kind} of {states}"), file)
         }
         (Some(file), _) => warn(format!("there is no tour to draw, so {} was not written", file.display())),
         (None, _) => {}

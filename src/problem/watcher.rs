@@ -13,6 +13,7 @@ pub(crate) enum Interest {
 }
 
 /// A move out of the state that was last expanded.
+#[derive(Clone)]
 pub(crate) struct Move {
     pub(crate) to: Term,
     /// Missing in compiled code.

@@ -6,12 +6,14 @@ use clap::builder::styling::Style;
 use rustc_hash::FxHashMap;
 
 use super::heat;
+use crate::problem::Square;
 
 const MOST_ROWS: u64 = 100;
 const MOST_CHARACTERS: u64 = 240;
 
 const LIGHT: [u8; 3] = [255, 255, 215];
 const DARK: [u8; 3] = [215, 175, 135];
+const WALL: [u8; 3] = [0, 0, 0];
 const FIRST: [u8; 3] = [0, 135, 95];
 const BETWEEN: [u8; 3] = [0, 95, 175];
 const LAST: [u8; 3] = [175, 0, 0];
@@ -21,8 +23,9 @@ pub(crate) fn may_fit(rows: u64, columns: u64) -> bool {
     rows <= MOST_ROWS && columns <= MOST_CHARACTERS / 3
 }
 
-/// The board with each of `squares` numbered, from 0. `None` where it is too large for a terminal.
-pub(crate) fn steps(rows: u64, columns: u64, squares: &[(u64, u64)], colour: bool) -> Option<String> {
+/// The board with each of `squares` numbered, from 0, and `#` on the sorted `walls`.
+/// `None` where it is too large for a terminal.
+pub(crate) fn steps(rows: u64, columns: u64, squares: &[Square], walls: &[Square], colour: bool) -> Option<String> {
     if !may_fit(rows, columns) {
         return None;
     }
@@ -30,6 +33,7 @@ pub(crate) fn steps(rows: u64, columns: u64, squares: &[(u64, u64)], colour: boo
     let steps: FxHashMap<_, _> = squares.iter().enumerate().rev().map(|(step, &square)| (square, step)).collect();
     let crowded = squares.len() as u64 * 2 > rows * columns;
     draw(rows, columns, colour, |row, column| match steps.get(&(row, column)) {
+        None if walls.binary_search(&(row, column)).is_ok() => ("#".into(), heat::on(WALL)),
         None => (".".into(), heat::on(if (row + column) % 2 == 0 { LIGHT } else { DARK })),
         Some(0) => ("0".into(), heat::on(FIRST).bold()),
         Some(&step) if step + 1 == squares.len() => (step.to_string(), heat::on(LAST).bold()),
@@ -82,14 +86,14 @@ mod tests {
 
     #[test]
     fn a_closed_route_keeps_its_first_number() {
-        let board = steps(2, 3, &[(0, 0), (1, 2), (0, 0)], false);
-        assert_eq!(board.as_deref(), Some("  0  .  .\n  .  .  1\n"));
+        let board = steps(2, 3, &[(0, 0), (1, 2), (0, 0)], &[(1, 0)], false);
+        assert_eq!(board.as_deref(), Some("  0  .  .\n  #  .  1\n"));
     }
 
     #[test]
     fn columns_widen_for_long_distances_and_huge_boards_are_left_out() {
         let distance = |_, column| [Some(0.0), None, Some(12.25)][column as usize];
         assert_eq!(distances(1, 3, &distance, false).as_deref(), Some("     0     - 12.25\n"));
-        assert_eq!(steps(u64::MAX, u64::MAX, &[], false), None);
+        assert_eq!(steps(u64::MAX, u64::MAX, &[], &[], false), None);
     }
 }

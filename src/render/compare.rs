@@ -1,4 +1,4 @@
-//! Heuristics side by side, as a table and as JSON.
+//! Heuristics and strategies side by side, as a table and as JSON.
 
 use std::io::{self, Write};
 
@@ -9,10 +9,10 @@ use super::words::{grouped, number, time};
 use crate::api::Trial;
 use crate::check::exceeds;
 use crate::problem::Route;
-use crate::search::{Cost, Ending, Strategy};
+use crate::search::{Cost, Ending};
 use crate::term::Number;
 
-const HEADINGS: [&str; 6] = ["heuristic", "cost", "moves", "expanded", "branching", "time"];
+const HEADINGS: [&str; 7] = ["strategy", "heuristic", "cost", "moves", "expanded", "branching", "time"];
 
 impl Trial {
     fn route(&self) -> Option<&Route> {
@@ -28,7 +28,7 @@ impl Trial {
     }
 }
 
-pub(crate) fn print(writer: &mut dyn Write, trials: &[Trial], strategy: Strategy) -> io::Result<()> {
+pub(crate) fn print(writer: &mut dyn Write, trials: &[Trial]) -> io::Result<()> {
     let best = best_cost(trials);
     let cells = |trial: &Trial| {
         let (cost, moves) = match &trial.report.ending {
@@ -39,34 +39,60 @@ pub(crate) fn print(writer: &mut dyn Write, trials: &[Trial], strategy: Strategy
         let mark = if trial.is_above(best) { "* " } else { "" };
         let branching = trial.branching().map_or("-".into(), |factor| format!("{factor:.2}"));
         let expanded = grouped(trial.report.counts.expanded);
-        [trial.heuristic.clone(), format!("{mark}{cost}"), moves, expanded, branching, time(trial.time)]
+        [
+            trial.strategy.0.into(),
+            trial.heuristic.clone(),
+            format!("{mark}{cost}"),
+            moves,
+            expanded,
+            branching,
+            time(trial.time),
+        ]
     };
     let rows: Vec<_> = std::iter::once(HEADINGS.map(String::from)).chain(trials.iter().map(cells)).collect();
+    // One strategy needs no column.
+    let first = usize::from(!varies_strategy(trials));
     for row in &rows {
-        for (column, cell) in row.iter().enumerate() {
+        for (column, cell) in row.iter().enumerate().skip(first) {
             let padding = rows.iter().map(|row| row[column].width()).max().unwrap_or(0) - cell.width();
-            if column == 0 {
+            if column == first {
                 write!(writer, "{cell}{:padding$}", "")?
+            } else if column == 1 {
+                write!(writer, "  {cell}{:padding$}", "")?
             } else {
                 write!(writer, "  {:padding$}{cell}", "")?
             }
         }
         writeln!(writer)?;
     }
-    if let Some(best) = best.filter(|_| trials.iter().any(|trial| trial.is_above(best))) {
-        let cause = if strategy.is_shortest() { ": this heuristic overestimates, and `check` shows where" } else { "" };
+    let promises_shortest = |trial: &Trial| trial.strategy.1.is_shortest();
+    let mut above = trials.iter().filter(|trial| trial.is_above(best)).peekable();
+    if let Some(best) = best.filter(|_| above.peek().is_some()) {
+        let cause =
+            if above.all(promises_shortest) { ": this heuristic overestimates, and `check` shows where" } else { "" };
         writeln!(writer, "\n* above the best cost, {}{cause}", number(best))?;
     }
-    if !strategy.is_shortest() {
-        writeln!(writer, "\nWith this strategy, the paths may not be shortest.")?;
+    if !trials.iter().any(promises_shortest) {
+        let subject = if varies_strategy(trials) { "these strategies" } else { "this strategy" };
+        let lack = if trials.iter().all(|trial| trial.strategy.1.finds_fewest_moves()) {
+            "have the fewest moves, whatever they cost"
+        } else {
+            "may not be shortest"
+        };
+        writeln!(writer, "\nWith {subject}, the paths {lack}.")?;
     }
     Ok(())
+}
+
+fn varies_strategy(trials: &[Trial]) -> bool {
+    trials.iter().any(|trial| trial.strategy != trials[0].strategy)
 }
 
 pub(crate) fn json(trials: &[Trial]) -> Object {
     let best = best_cost(trials);
     let result = |trial: &Trial| {
-        let mut fields = json::object([("heuristic", trial.heuristic.as_str().into())]);
+        let mut fields =
+            json::object([("heuristic", trial.heuristic.as_str().into()), ("strategy", trial.strategy.0.into())]);
         fields.extend(match &trial.report.ending {
             Ending::Found(route) => json::object([
                 ("outcome", "found".into()),

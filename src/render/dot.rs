@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::svg;
 use super::words::number;
+use crate::problem::Drawing;
 use crate::term::Number;
 
 /// In a larger graph, the moves that led to nothing new would hide the others.
@@ -10,6 +12,7 @@ pub(crate) const FEW_STATES: usize = 16;
 
 pub(crate) struct Node {
     pub(crate) state: String,
+    pub(crate) drawing: Option<Drawing>,
     /// g and h, where they are known.
     pub(crate) values: Option<(Number, Number)>,
     /// When it was first expanded, from 1.
@@ -73,12 +76,12 @@ pub(crate) fn graph(
         };
         let order = node.order.map(|order| format!("#{order}  ")).unwrap_or_default();
         let values = node.values.map(|(cost, estimate)| format!("g={} h={}", number(cost), number(estimate)));
-        writeln!(
-            writer,
-            r#"  n{index} [label="{}\n{order}{}"{style}];"#,
-            escaped(&node.state),
-            values.unwrap_or_default()
-        )?;
+        let caption = order + &values.unwrap_or_default();
+        let label = match &node.drawing {
+            Some(drawing) => table(drawing, &caption),
+            None => format!(r#""{}\n{caption}""#, escaped(&node.state)),
+        };
+        writeln!(writer, "  n{index} [label={label}{style}];")?;
     }
     for edge in edges {
         let style = match edge.role {
@@ -89,6 +92,24 @@ pub(crate) fn graph(
         writeln!(writer, r#"  n{} -> n{} [label=" {} "{style}];"#, edge.from, edge.to, escaped(&edge.label))?;
     }
     writeln!(writer, "}}")
+}
+
+/// A drawing above a caption, as one of Graphviz's HTML-like labels.
+fn table(drawing: &Drawing, caption: &str) -> String {
+    let columns = drawing.iter().map(Vec::len).fold(1, usize::max);
+    let cell = |cell: Option<&String>| match cell.map_or("", |cell| cell.trim()) {
+        "" => r#"<td width="20" height="20"></td>"#.into(),
+        "#" => format!(r#"<td width="20" height="20" bgcolor="{}"></td>"#, svg::WALL),
+        text => {
+            let text = svg::escaped(text).replace('\\', "\\\\").replace(']', "&#93;");
+            format!(r#"<td width="20" height="20" border="1" bgcolor="white">{text}</td>"#)
+        }
+    };
+    let row =
+        |row: &Vec<String>| format!("<tr>{}</tr>", (0..columns).map(|index| cell(row.get(index))).collect::<String>());
+    let rows: String = drawing.iter().map(row).collect();
+    let tiles = format!(r#"<table border="0" cellspacing="1" cellpadding="1">{rows}</table>"#);
+    format!(r#"<<table border="0"><tr><td>{tiles}</td></tr><tr><td>{caption}</td></tr></table>>"#)
 }
 
 /// Graphviz reads backslashes and HTML entities in a label.

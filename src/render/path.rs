@@ -20,11 +20,18 @@ pub(crate) fn json(task: &Task, answer: &PathAnswer) -> Object {
             let states = answer.on_paths.iter().map(|state| task.write(state)).collect();
             json::object([("on_paths", answer.on_paths.len().into()), ("states", states)])
         }
-        (Ending::Found(_), _) if !answer.options.strategy.is_shortest() => json::object([("shortest", false.into())]),
+        (Ending::Found(_), _) if !is_cheapest(task, answer.options.strategy) => {
+            json::object([("shortest", false.into())])
+        }
         _ => Object::new(),
     });
     fields.extend(work(answer));
     fields
+}
+
+/// Whether `strategy` promises the least cost. The fewest moves cost least where moves have no costs of their own.
+fn is_cheapest(task: &Task, strategy: Strategy) -> bool {
+    strategy.is_shortest() || (strategy.finds_fewest_moves() && !task.conventions.costed)
 }
 
 /// `expanded` and `tier`.
@@ -59,6 +66,9 @@ pub(crate) fn remark(task: &Task, answer: &PathAnswer, is_json: bool) -> Option<
         (Some(Ok(count)), _) => format!("There are {count} shortest paths."),
         (None, Strategy::Greedy) => "Greedy search found this path, so it may not be shortest.".into(),
         (None, Strategy::DepthFirst) => "Depth-first search found this path, so it may not be shortest.".into(),
+        (None, strategy) if !is_cheapest(task, strategy) => {
+            "This path has the fewest moves. The search ignored their costs, so it may not be the cheapest.".into()
+        }
         (None, _) => return None,
     })
 }
@@ -78,7 +88,7 @@ pub(crate) fn no_path(task: &Task, answer: &PathAnswer) -> String {
         1 if task.conventions.unsafe_test.is_some() => format!("No path: no safe move leads away from {start}."),
         1 => format!("No path: no move leads away from {start}."),
         // It counts only the states that it remembers.
-        _ if answer.options.strategy == Strategy::Ida => format!("No path: {start} cannot reach the goal."),
+        _ if answer.options.strategy.deepens() => format!("No path: {start} cannot reach the goal."),
         states => format!("No path: the goal is not among the {} that {start} can reach.", counted(states, "state")),
     }
 }

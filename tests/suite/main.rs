@@ -29,3 +29,4 @@ mod tiers;
 mod tour;
 mod usage;
 mod version1;
+mod watching;

@@ -81,7 +81,7 @@ fn print_path(table: &Table, start: (i64, i64), to: (i64, i64), output: &mut Out
     }
     writeln!(output)?;
     if board::may_fit(table.rows(), table.columns())
-        && let Some(drawing) = board::steps(table.rows(), table.columns(), &squares(table, to), output.colour())
+        && let Some(drawing) = board::steps(table.rows(), table.columns(), &squares(table, to), &[], output.colour())
     {
         write!(output, "\n{drawing}")?;
     }
@@ -103,7 +103,9 @@ fn draw(
         return Err(Failure::bad_input(format!("--svg draws a path of at most {MOST_DRAWN_MOVES} moves")));
     }
     let title = summary(table, start, to);
-    write_file(file, |writer| svg::route(writer, table.rows(), table.columns(), &squares(table, to), &title))
+    write_file(file, |writer| {
+        svg::route(writer, table.rows(), table.columns(), &squares(table, to), &svg::Backdrop::default(), &title)
+    })
 }
 
 fn summary(table: &Table, start: (i64, i64), to: (i64, i64)) -> String {

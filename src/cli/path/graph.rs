@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 
 use crate::api::{Cost, Counts, Fault, Interest, Move, Route, Task, Watcher};
 use crate::cli::Failure;
-use crate::cli::drawing::{move_label, route_title};
 use crate::cli::files::write_file;
+use crate::cli::loaded::print_warnings;
 use crate::render::dot::{self, Edge, FEW_STATES, Node, Role};
+use crate::render::figure::{self, Artist, move_label};
 use crate::render::words::{counted, grouped};
 use crate::term::{Number, Term};
 
@@ -47,7 +48,7 @@ impl DotGraph {
         counts: Counts,
         file: &Path,
     ) -> Result<(), Failure> {
-        let mut title = route.map_or("No path found".into(), |route| route_title(task, route));
+        let mut title = route.map_or("No path found".into(), |route| figure::title(task, route));
         title += &format!(", {} expanded", counted(counts.expanded, "state"));
         if self.is_cut {
             title += &format!(" (only the first {} met are shown)", grouped(self.states.len() as u64));
@@ -55,12 +56,15 @@ impl DotGraph {
         let path = route.map_or(Ok(Vec::new()), |route| self.add_path(task, route))?;
         let goal = path.last().copied().filter(|_| route.is_some_and(|route| route.states.len() == path.len()));
         let edges = self.edges(task, &path)?;
+        let mut artist = Artist::default();
         let node = |(state, visit): (&Term, &Visit)| Node {
             state: task.abridge(state),
+            drawing: artist.draw(task, state),
             values: visit.values,
             order: visit.order,
         };
         let nodes: Vec<Node> = self.states.iter().map(node).collect();
+        print_warnings(artist.take_warning().as_slice());
         write_file(file, |writer| dot::graph(writer, &nodes, &edges, goal, &title))
     }
 

@@ -13,35 +13,28 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::drawing::{print_route, route_title, save_route};
-use super::failure::{say, warn};
+use super::drawing::print_route;
+use super::failure::say;
 use super::files::spare_rules;
 use super::loaded::Loaded;
 use super::options::{Ends, Searching, named};
 use super::showing::Part;
 use super::{Exit, Failure, Output, forms, report};
-use crate::api::{self, Aim, Ending, PathAnswer, PathOptions, Route, Strategy, Task, Wanted};
+use crate::api::{Aim, Ending, PathAnswer, PathOptions, Route, STRATEGIES, Strategy, Task, Wanted};
 use crate::render;
-use graph::DotGraph;
-use watch::Watch;
+use watch::Pictures;
 
 const EXAMPLES: &str = "\
 Examples:
   kdsearch knight8x8 path 2 15
   kdsearch knight8x8 path 1 63 --heuristic knight_heuristic --trace
+  kdsearch roads path --strategy dijkstra --html search.html
   kdsearch knight8x8 path 1 64 --count
   kdsearch roads path --best 3 --show cost            the costs of the three cheapest
   kdsearch jugs path 0-0 '_-2'                        TO as a pattern
   kdsearch puzzle15 path --strategy ida --stats       from start/1 to goal/1
   kdsearch map.pl path a z --move 'arc(From,To,Cost)' --svg route.svg
   kdsearch knight8x8 path --batch pairs.tsv --json";
-
-pub(super) const STRATEGIES: &[(&str, Strategy)] = &[
-    ("best-first", Strategy::BestFirst),
-    ("ida", Strategy::Ida),
-    ("greedy", Strategy::Greedy),
-    ("depth-first", Strategy::DepthFirst),
-];
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -57,7 +50,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "zero|NAME|FILE")]
     heuristic: Option<String>,
 
-    /// The order of the search; only best-first and ida promise a shortest path
+    /// The order of the search; best-first (astar), dijkstra and ida find the least cost, bfs and iddfs the fewest moves
     #[arg(long, default_value = "best-first", value_parser = named(STRATEGIES))]
     strategy: Strategy,
 
@@ -86,7 +79,7 @@ pub(super) struct Arguments {
     show: Option<Part>,
 
     /// Answer each line `FROM<tab>TO` of a file, or of stdin for `-`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "best", "svg", "dot"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "best", "svg", "dot", "html", "steps"])]
     batch: Option<PathBuf>,
 
     /// How many lines of a batch to work on at once [default: one for each core]
@@ -99,6 +92,14 @@ pub(super) struct Arguments {
     /// Draw the path, on the board or as a chain of states
     #[arg(long, value_name = "FILE", help_heading = "Pictures")]
     svg: Option<PathBuf>,
+
+    /// Write a page that replays the search
+    #[arg(long, value_name = "FILE", conflicts_with = "best", help_heading = "Pictures")]
+    html: Option<PathBuf>,
+
+    /// Write each step as a line of JSON: the state, its parent, g, h, f and what was queued
+    #[arg(long, value_name = "FILE", conflicts_with = "best", help_heading = "Pictures")]
+    steps: Option<PathBuf>,
 
     /// Write the explored graph for Graphviz
     #[arg(long, value_name = "FILE", help_heading = "Pictures")]
@@ -129,8 +130,9 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
     }
     let (options, early) = (&arguments.searching, report::stopped_early);
     let heuristic_file = arguments.heuristic.as_deref().map(Path::new);
-    spare_rules(arguments.svg.iter().chain(&arguments.dot), options.files(rules).chain(heuristic_file))?;
-    output.make_way_for(arguments.svg.iter().chain(&arguments.dot))?;
+    let outputs = [&arguments.svg, &arguments.dot, &arguments.html, &arguments.steps];
+    spare_rules(outputs.into_iter().flatten(), options.files(rules).chain(heuristic_file))?;
+    output.make_way_for(outputs.into_iter().flatten())?;
     // Before loading takes over Ctrl-C, which would not end a wait for input.
     let queries = arguments.batch.as_deref().map(batch_file::read).transpose()?;
     let loaded = Loaded::open(rules, options).map_err(|failure| early(failure, options.json, output))?;
@@ -138,10 +140,10 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
         return batch::run(&loaded, file, &text, arguments, output);
     }
     let began = Instant::now();
-    let (mut task, answer, graph) =
+    let (mut task, answer, pictures) =
         search(&loaded, arguments, output).map_err(|failure| early(failure, options.json, output))?;
     let elapsed = loaded.loading_time + began.elapsed();
-    let result = show(&mut task, &answer, graph, arguments, output);
+    let result = show(&mut task, &answer, pictures, arguments, output);
     if options.stats {
         output.flush()?;
         report::stats(answer.counts, &answer.tier, elapsed);
@@ -153,29 +155,27 @@ fn search(
     loaded: &Loaded,
     arguments: &Arguments,
     output: &mut Output,
-) -> Result<(Task, PathAnswer, Option<DotGraph>), Failure> {
+) -> Result<(Task, PathAnswer, Pictures), Failure> {
     let (from, to) = arguments.ends.texts();
     let mut task =
         loaded.task_from_starts(from, to, arguments.all_starts, arguments.heuristic.as_deref(), Aim::Goal)?;
     arguments.show.map_or(Ok(()), |part| part.require(&task))?;
-    let mut graph = arguments.dot.is_some().then(|| DotGraph::new(task.starts(), arguments.dot_states as usize));
-    let mut watch = Watch::new(&task, arguments.trace.then_some(output as _), graph.as_mut());
-    let answer = api::path(&mut task, arguments.options(), &mut watch)?;
-    drop(watch);
-    Ok((task, answer, graph))
+    let mut pictures = Pictures::new(&task, arguments);
+    let answer = watch::search(&mut task, &mut pictures, arguments, output)?;
+    Ok((task, answer, pictures))
 }
 
 fn show(
     task: &mut Task,
     answer: &PathAnswer,
-    graph: Option<DotGraph>,
+    pictures: Pictures,
     arguments: &Arguments,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     // The search is over: a deadline that passes now must not cost its result.
     task.lift_deadline();
     // The pictures come first, so that a reader who closes the pipe early still gets them.
-    let saved = save_pictures(task, answer, graph, arguments);
+    let saved = pictures.save(task, answer, arguments);
     match (&answer.ending, arguments.show) {
         (Ending::Found(_), _) if arguments.all => listing::print_all(task, answer, arguments, output)?,
         (Ending::Unreachable, Some(_)) => say(render::path::no_path(task, answer)),
@@ -200,24 +200,6 @@ fn show(
     }
     saved?;
     report::exit(task, answer)
-}
-
-fn save_pictures(
-    task: &mut Task,
-    answer: &PathAnswer,
-    graph: Option<DotGraph>,
-    arguments: &Arguments,
-) -> Result<(), Failure> {
-    let route = answer.route();
-    if let Some((graph, file)) = graph.zip(arguments.dot.as_ref()) {
-        graph.save(task, route, answer.counts, file)?;
-    }
-    match (&arguments.svg, route) {
-        (Some(file), Some(route)) => save_route(task, route, &route_title(task, route), file)?,
-        (Some(file), None) => warn(format!("there is no path to draw, so {} was not written", file.display())),
-        (None, _) => {}
-    }
-    Ok(())
 }
 
 fn print_traced(task: &Task, route: &Route, output: &mut dyn Write) -> Result<(), Failure> {

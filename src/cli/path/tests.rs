@@ -1,7 +1,7 @@
 //! The trace, held against the search in `examples/course/`. It runs in this process, as there are 8,192 of them.
 
 use super::print_traced;
-use super::watch::Watch;
+use super::watch::Trace;
 use crate::api::{self, Aim, Limits, PathOptions, Question, Rules, Sources, Streams};
 use crate::engine::Machine;
 use crate::syntax::read_term;
@@ -18,10 +18,8 @@ fn printed_by(machine: &mut Machine, goal: &str) -> String {
 fn trace(rules: &Rules, from: i64, to: i64) -> String {
     let question = Question { from: Some(Term::Integer(from)), to: Some(Term::Integer(to)), ..Question::default() };
     let (mut task, mut text) = (rules.task(&question, Aim::Goal).unwrap(), Vec::new());
-    let answer = {
-        let mut watch = Watch::new(&task, Some(&mut text), None);
-        api::path(&mut task, PathOptions::default(), &mut watch).unwrap()
-    };
+    let mut watcher = Trace::new(&task, &mut text);
+    let answer = api::path(&mut task, PathOptions::default(), &mut watcher).unwrap();
     print_traced(&task, answer.route().unwrap(), &mut text).unwrap();
     String::from_utf8(text).unwrap()
 }

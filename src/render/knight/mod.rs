@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::svg;
 use crate::knight::{Shape, StoredRow, Table, Transform};
+use crate::problem::Terrain;
 
 /// A rectangle of distances.
 pub(crate) trait Distances {
@@ -89,7 +90,14 @@ impl Distances for Shape {
 /// A heat map in SVG, with the numbers where they fit.
 pub(crate) fn heat_svg(writer: &mut dyn Write, distances: &impl Distances, title: &str) -> io::Result<()> {
     let (rows, columns) = distances.size();
-    svg::heat_map(writer, rows, columns, &|row, column| distances.at(row, column).map(|moves| moves as f64), title)
+    svg::heat_map(
+        writer,
+        rows,
+        columns,
+        &|row, column| distances.at(row, column).map(|moves| moves as f64),
+        &Terrain::default(),
+        title,
+    )
 }
 
 /// Writes what `cell` appends for each distance, and `row_end` after each row. A row may be longer than memory.

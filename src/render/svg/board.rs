@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::page::{BETWEEN, FAINT_INK, FIRST, INK, LAST, hex, page, text};
+use super::page::{BETWEEN, FAINT_INK, FIRST, INK, LAST, WALL, hex, page, text, text_width};
+use crate::problem::{Square, Terrain};
 use crate::render::{heat, short_number};
 
 /// The side of a square, in pixels, on a small board. Larger boards shrink to `LONGEST_SIDE`.
@@ -12,6 +13,17 @@ const LONGEST_SIDE: f64 = 900.0;
 const LEGIBLE_SQUARE: f64 = 20.0;
 /// A heat map of a longer board shows evenly spaced rows and columns.
 const MOST_CELLS_A_SIDE: u64 = 300;
+/// The smallest square that has room for its own name in a corner.
+const NAMED_SQUARE: f64 = 40.0;
+const EXPLORED: &str = "#5b9bf0";
+
+/// What a route is drawn over.
+#[derive(Default)]
+pub(crate) struct Backdrop {
+    pub(crate) terrain: Terrain,
+    /// The squares of the states that the search expanded, in order of rows.
+    pub(crate) explored: Vec<Square>,
+}
 
 #[derive(Clone, Copy)]
 struct Grid {
@@ -39,10 +51,11 @@ impl Grid {
         self.side >= LEGIBLE_SQUARE
     }
 
-    fn chequers(self, writer: &mut dyn Write) -> io::Result<()> {
+    /// Walls make it a maze, which reads better on a plain floor.
+    fn floor(self, writer: &mut dyn Write, terrain: &Terrain) -> io::Result<()> {
         let ((width, height), side) = (self.size(), self.side);
         writeln!(writer, r##"<rect width="{width}" height="{height}" fill="#f8f1e4"/>"##)?;
-        if side < 4.0 {
+        if side < 4.0 || !terrain.walls.is_empty() {
             return Ok(());
         }
         // A dashed line draws every other square of a row.
@@ -52,6 +65,28 @@ impl Grid {
             writeln!(writer, r#"<path d="M{x} {y}H{width}"/>"#)?;
         }
         writeln!(writer, "</g>")
+    }
+
+    /// Fills sorted `squares`, with one stroke for each run of them along a row.
+    fn fill(self, writer: &mut dyn Write, squares: &[Square], colour: &str, opacity: f64) -> io::Result<()> {
+        if squares.is_empty() {
+            return Ok(());
+        }
+        write!(writer, r#"<path transform="scale({})" fill="{colour}" opacity="{opacity}" d=""#, self.side)?;
+        for run in squares.chunk_by(|left, right| (left.0, left.1 + 1) == *right) {
+            write!(writer, "M{} {}h{2}v1h-{2}z", run[0].1, run[0].0, run.len())?;
+        }
+        writeln!(writer, r#""/>"#)
+    }
+
+    /// Writes each square's own name in its corner, in the ink that `ink` gives for it.
+    fn names(self, writer: &mut dyn Write, terrain: &Terrain, ink: impl Fn(Square) -> &'static str) -> io::Result<()> {
+        let size = self.side / 5.0;
+        for (square, name) in terrain.labels.iter().filter(|_| self.side >= NAMED_SQUARE) {
+            let (left, top) = (square.1 as f64 * self.side, square.0 as f64 * self.side);
+            text(writer, (left + 2.0 + text_width(name, size) / 2.0, top + 0.7 * size), size, ink(*square), name)?;
+        }
+        Ok(())
     }
 
     fn frame(self, writer: &mut dyn Write) -> io::Result<()> {
@@ -65,13 +100,22 @@ pub(crate) fn route(
     writer: &mut dyn Write,
     rows: u64,
     columns: u64,
-    squares: &[(u64, u64)],
+    squares: &[Square],
+    backdrop: &Backdrop,
     title: &str,
 ) -> io::Result<()> {
     let grid = Grid::new(rows, columns);
     let crowded = squares.len() as u64 > rows.saturating_mul(columns) / 2;
-    page(writer, grid.size(), title, |writer| {
-        grid.chequers(writer)?;
+    let (width, height) = grid.size();
+    let key_height = if backdrop.explored.is_empty() { 0.0 } else { 24.0 };
+    page(writer, (width, height + key_height), title, |writer| {
+        grid.floor(writer, &backdrop.terrain)?;
+        grid.fill(writer, &backdrop.explored, EXPLORED, 0.4)?;
+        grid.fill(writer, &backdrop.terrain.walls, WALL, 1.0)?;
+        grid.names(writer, &backdrop.terrain, |_| "#4b5563")?;
+        if !backdrop.explored.is_empty() {
+            text(writer, (width / 2.0, height + key_height), 15.0, FAINT_INK, "blue squares: explored")?;
+        }
         grid.frame(writer)?;
         line(writer, grid, squares, crowded)?;
         let closed = squares.len() > 1 && squares.first() == squares.last();
@@ -129,6 +173,7 @@ pub(crate) fn heat_map(
     rows: u64,
     columns: u64,
     distance: &dyn Fn(u64, u64) -> Option<f64>,
+    terrain: &Terrain,
     title: &str,
 ) -> io::Result<()> {
     const LEGEND_HEIGHT: f64 = 40.0;
@@ -153,12 +198,19 @@ pub(crate) fn heat_map(
         let characters = cells.iter().map(|cell| short_number(cell.1).len()).fold(1, usize::max);
         let size = side * (1.3 / characters as f64).min(0.45);
         for &(square, distance) in cells.iter().filter(|_| grid.is_legible() && size >= 8.0) {
-            let ink = if heat::is_dark(heat::colour(distance / farthest)) { "white" } else { INK };
-            text(writer, grid.centre(square), size, ink, &short_number(distance))?;
+            text(writer, grid.centre(square), size, ink_on(distance / farthest), &short_number(distance))?;
         }
+        let shown = terrain.walls.iter().filter(|(row, column)| row % stride == 0 && column % stride == 0);
+        grid.fill(writer, &shown.map(|(row, column)| (row / stride, column / stride)).collect::<Vec<_>>(), WALL, 1.0)?;
+        let ink = |(row, column)| distance(row, column).map_or(INK, |distance| ink_on(distance / farthest));
+        grid.names(writer, terrain, ink)?;
         grid.frame(writer)?;
         legend(writer, (width / 2.0, height + LEGEND_HEIGHT - 6.0), (width * 0.6).clamp(90.0, 320.0), farthest)
     })
+}
+
+fn ink_on(fraction: f64) -> &'static str {
+    if heat::is_dark(heat::colour(fraction)) { "white" } else { INK }
 }
 
 fn legend(writer: &mut dyn Write, (x, y): (f64, f64), width: f64, farthest: f64) -> io::Result<()> {

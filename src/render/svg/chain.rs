@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::drawing::Tiles;
 use super::page::{BETWEEN, FAINT_INK, FIRST, INK, LAST, page, text, text_width};
+use crate::problem::Drawing;
 use crate::render::words::counted;
 
 /// A longer chain shows its two ends.
@@ -10,12 +12,15 @@ const MOST_STATES: usize = 60;
 const WIDEST_CHAIN: f64 = 1150.0;
 const STATE_SIZE: f64 = 16.0;
 const LABEL_SIZE: f64 = 14.0;
-const BOX_HEIGHT: f64 = 44.0;
+const TEXT_HEIGHT: f64 = 16.0;
+const PADDING: f64 = 14.0;
 const ROW_GAP: f64 = 56.0;
 
 pub(crate) struct Link {
     pub(crate) step: usize,
     pub(crate) state: String,
+    /// Shown in place of the state's text.
+    pub(crate) drawing: Option<Drawing>,
     /// Of the move that leads here.
     pub(crate) label: String,
 }
@@ -32,7 +37,13 @@ pub(crate) fn chain(writer: &mut dyn Write, links: &[Link], title: &str) -> io::
         moves => format!("... {} ...", counted(moves as u64, "move")),
     };
     let labels: Vec<String> = links.windows(2).map(label).collect();
-    let box_width = links.iter().map(|link| text_width(&link.state, STATE_SIZE)).fold(36.0, f64::max) + 32.0;
+    let tiles = Tiles::fitting(links.iter().filter_map(|link| link.drawing.as_ref()));
+    let content = |link: &Link| match &link.drawing {
+        Some(drawing) => tiles.size(drawing),
+        None => (text_width(&link.state, STATE_SIZE) + 4.0, TEXT_HEIGHT),
+    };
+    let box_width = links.iter().map(|link| content(link).0).fold(40.0, f64::max) + 2.0 * PADDING;
+    let box_height = links.iter().map(|link| content(link).1).fold(TEXT_HEIGHT, f64::max) + 2.0 * PADDING;
     let gap = labels.iter().map(|label| text_width(label, LABEL_SIZE)).fold(24.0, f64::max) + 32.0;
     let most_columns = (((WIDEST_CHAIN + gap) / (box_width + gap)) as usize).max(2);
     let rows = links.len().div_ceil(most_columns).max(1);
@@ -40,35 +51,44 @@ pub(crate) fn chain(writer: &mut dyn Write, links: &[Link], title: &str) -> io::
     let centre = |index: usize| {
         let (row, place) = (index / columns, index % columns);
         let column = if row % 2 == 0 { place } else { columns - 1 - place };
-        (column as f64 * (box_width + gap) + box_width / 2.0, row as f64 * (BOX_HEIGHT + ROW_GAP) + BOX_HEIGHT / 2.0)
+        (column as f64 * (box_width + gap) + box_width / 2.0, row as f64 * (box_height + ROW_GAP) + box_height / 2.0)
     };
-    let size = (columns as f64 * (box_width + gap) - gap, rows as f64 * (BOX_HEIGHT + ROW_GAP) - ROW_GAP);
+    let size = (columns as f64 * (box_width + gap) - gap, rows as f64 * (box_height + ROW_GAP) - ROW_GAP);
     page(writer, size, title, |writer| {
         writeln!(writer, r#"<g font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace">"#)?;
         for (index, link) in links.iter().enumerate() {
             if index > 0 {
                 arrow(writer, centre(index - 1), centre(index), box_width, &labels[index - 1])?;
             }
-            draw_box(writer, centre(index), box_width, link, index + 1 == links.len())?;
+            draw_box(writer, centre(index), (box_width, box_height), link.step, index + 1 == links.len())?;
+            match &link.drawing {
+                Some(drawing) => tiles.draw(writer, centre(index), drawing)?,
+                None => text(writer, centre(index), STATE_SIZE, INK, &link.state)?,
+            }
         }
         writeln!(writer, "</g>")
     })
 }
 
-fn draw_box(writer: &mut dyn Write, (x, y): (f64, f64), width: f64, link: &Link, is_last: bool) -> io::Result<()> {
-    let (stroke, fill) = match link.step {
+fn draw_box(
+    writer: &mut dyn Write,
+    (x, y): (f64, f64),
+    (width, height): (f64, f64),
+    step: usize,
+    is_last: bool,
+) -> io::Result<()> {
+    let (stroke, fill) = match step {
         0 => (FIRST, "#e8f6ec"),
         _ if is_last => (LAST, "#fcebea"),
         _ => (BETWEEN, "#eef4fb"),
     };
-    let (left, top) = (x - width / 2.0, y - BOX_HEIGHT / 2.0);
+    let (left, top) = (x - width / 2.0, y - height / 2.0);
     writeln!(
         writer,
-        "<rect x=\"{left:.1}\" y=\"{top}\" width=\"{width:.1}\" height=\"{BOX_HEIGHT}\" rx=\"9\" fill=\"{fill}\" \
+        "<rect x=\"{left:.1}\" y=\"{top}\" width=\"{width:.1}\" height=\"{height}\" rx=\"9\" fill=\"{fill}\" \
          stroke=\"{stroke}\" stroke-width=\"1.8\"/>"
     )?;
-    text(writer, (x, y), STATE_SIZE, INK, &link.state)?;
-    let number = link.step.to_string();
+    let number = step.to_string();
     let badge = (text_width(&number, 12.0) + 8.0).max(20.0);
     writeln!(
         writer,

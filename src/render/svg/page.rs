@@ -9,6 +9,7 @@ pub(super) const FAINT_INK: &str = "#6b7280";
 pub(super) const FIRST: &str = "#15803d";
 pub(super) const BETWEEN: &str = "#1d4f91";
 pub(super) const LAST: &str = "#b91c1c";
+pub(in crate::render) const WALL: &str = "#384152";
 
 const MARGIN: f64 = 36.0;
 const TITLE_SIZE: f64 = 22.0;
@@ -57,7 +58,8 @@ pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-fn escaped(text: &str) -> String {
+/// As the text of an element.
+pub(in crate::render) fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
