@@ -6,7 +6,7 @@ use super::fault::Raised;
 use super::{Fault, RuleSpace, Task};
 use crate::engine::{self, Answers, Exceeded, Ground, Prepared, Resolved, Scope, Stop};
 use crate::search::{Limit, Space, Step, StepOf};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Place};
 use crate::term::{Atom, Number, Term};
 
 const ONE: Number = Number::Integer(1);
@@ -36,7 +36,8 @@ enum BadMove {
     Stop(Stop),
     Open(Term),
     Cost(Term, Term),
-    Endless(engine::Limit, usize),
+    /// So many answers, and the predicate that makes them.
+    Endless(engine::Limit, usize, Option<(String, Option<Place>)>),
 }
 
 impl From<Stop> for BadMove {
@@ -120,7 +121,7 @@ impl<'a> EngineSpace<'a> {
             let count = steps.len() - first;
             if count >= by_memory.min(by_inferences) {
                 let limit = if count >= by_memory { engine::Limit::Memory } else { engine::Limit::Inferences };
-                return Err(BadMove::Endless(limit, count));
+                return Err(BadMove::Endless(limit, count, answers.blame()));
             }
             steps.push(Step { state: next, action, cost, estimate: None });
             if Some(next) == last {
@@ -137,16 +138,20 @@ impl<'a> EngineSpace<'a> {
         let from = self.task.abridge(&from);
         let (message, hint) = match bad {
             BadMove::Stop(stop) => return self.raised(stop, Some(moves), state),
-            BadMove::Endless(limit, count) => {
+            BadMove::Endless(limit, count, culprit) => {
                 let predicate = match moves.as_callable() {
                     Some((name, arguments)) if name.name().starts_with(char::is_alphabetic) => {
                         format!("{name:?}/{}", arguments.len())
                     }
                     _ => "the goal of the moves".into(),
                 };
-                let message = format!("{predicate} gave {count} answers for {from}, with no end");
+                let (maker, place) = culprit.unzip();
+                let within = maker.filter(|maker| *maker != predicate).map(|maker| format!(" in {maker}"));
+                let message =
+                    format!("{predicate} gave {count} answers for {from}, with no end{}", within.unwrap_or_default());
                 let hint = "does a rule call itself, as `move(A, B) :- move(B, A).` does, or count with no upper end?";
-                let diagnostic = self.about(&moves, message).with_hint(hint);
+                let mut diagnostic = self.about(&moves, message).with_hint(hint);
+                diagnostic.place = place.flatten().or(diagnostic.place);
                 return self.raised(Stop::Limit(Box::new(Exceeded { limit, diagnostic })), None, state);
             }
             BadMove::Open(next) => (

@@ -77,6 +77,11 @@ fn for_missing_operator(mistake: &Mistake, text: &str) -> Option<String> {
         (Kind::Number(_), Kind::Name | Kind::Variable | Kind::Open('(')) if gap.is_empty() && found != "." => {
             "a name cannot start with a digit, and multiplication needs its `*`"
         }
+        (Kind::Name, Kind::Name) if found == "." && gap.is_empty() && mistake.open_bracket.is_some() => {
+            let rest = &text[token.span.end as usize..];
+            let ending = rest.split(|letter| !is_word(letter) && letter != '.').next().unwrap_or_default();
+            return Some(format!("a name with a dot in it, such as a file's, needs quotes: '{before}.{ending}'"));
+        }
         (_, Kind::Name) if found.starts_with('.') => {
             "a full stop ends a clause only where a space or a new line follows"
         }

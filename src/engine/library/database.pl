@@ -41,9 +41,11 @@ predicate_property(Head, Property) :-
 listing :- \+ ( current_predicate(Name/Arity), \+ list_(Name, Arity) ).
 listing(Predicates) :- is_list(Predicates), !, \+ ( member(Predicate, Predicates), \+ system:listing(Predicate) ).
 listing(Predicates) :-
-    \+ ( ( atom(Predicates) -> Name = Predicates ; indicated_(Predicates, Name, Arity) ),
-         current_predicate(Name/Arity),
-         \+ list_(Name, Arity) ).
+    ( atom(Predicates) -> Name = Predicates ; indicated_(Predicates, Name, Arity) ),
+    (   nonvar(Name), \+ current_predicate(Name/Arity)
+    ->  existence_error(procedure, Predicates)
+    ;   \+ ( current_predicate(Name/Arity), \+ list_(Name, Arity) )
+    ).
 
 consult(Files) :- load_each_(Files, true).
 reconsult(Files) :- load_each_(Files, true).

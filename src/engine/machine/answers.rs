@@ -11,7 +11,7 @@ use crate::engine::heap::{Ground, GroundTerms, Heap, Record};
 use crate::engine::load::written_goal;
 use crate::engine::signal::Step;
 use crate::engine::stop::Stop;
-use crate::syntax::{self, Source};
+use crate::syntax::{self, Place, Source};
 use crate::term::{Atom, Number, Term};
 
 /// What the name of a copy from [`Machine::number_clauses`] starts with.
@@ -97,7 +97,7 @@ impl Machine {
         outputs.clone().for_each(|_| _ = self.heap.variable());
         if self.depth == 0 {
             self.meter.start_goal(outputs.end);
-            self.library_call = FAIL;
+            (self.library_call, self.interpreted) = (FAIL, None);
         }
         let barrier = self.push_barrier(0);
         self.entry_level = self.choices.len();
@@ -183,6 +183,19 @@ impl Answers<'_> {
             self.progress = Progress::Answered;
         }
         Ok(answered)
+    }
+
+    /// Ends a goal that gives answers without end, and says which predicate makes them, and where.
+    #[cold]
+    pub(crate) fn blame(mut self) -> Option<(String, Option<Place>)> {
+        self.machine.end_allowance();
+        self.machine.raised_at = FAIL;
+        // Answers that take no inference come from a clause's disjunctions, so they run out.
+        let mut outcome = Ok(true);
+        while let Ok(true) = outcome {
+            outcome = self.machine.run(FAIL);
+        }
+        self.machine.culprit(&self.machine.runaway_origin())
     }
 
     /// Whether the last answer left a choice point.

@@ -249,7 +249,10 @@ impl Machine {
         }
         let body = cells[arity].shifted(start);
         match purpose {
-            Purpose::Call if body != Cell::TRUE => return self.interpret(body),
+            Purpose::Call if body != Cell::TRUE => {
+                self.interpreted = Some(id);
+                return self.interpret(body);
+            }
             Purpose::Retract => {
                 self.program.erase(id, position);
                 self.tidy(id);

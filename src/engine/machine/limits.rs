@@ -23,6 +23,16 @@ const HEADROOM: usize = 1 << 15;
 pub(super) const NURSERY: usize = 1 << 18;
 /// Recursion may take this much or an eighth of the limit, so that an endless one stops soon on a large machine.
 const MIN_RECURSION_BYTES: usize = 1 << 29;
+/// A recursion that holds this much is deep enough for the terms that it keeps to count as part of it.
+const DEEP_RECURSION_BYTES: usize = 1 << 25;
+/// The limits are also checked once in this many returns from a clause.
+const RETURN_PERIOD: u32 = 1 << 16;
+/// A goal may take this much processor time for each inference that it is allowed, several times the usual.
+const SECONDS_PER_INFERENCE: f64 = 2e-7;
+/// However few inferences it is allowed, it may take this long.
+const MIN_SECONDS: f64 = 10.0;
+/// The processor's clock is slow to read, so it is read once in this many checks.
+const CHECKS_PER_READING: u32 = 16;
 /// Addresses are kept in 32 bits.
 const MAX_MEMORY: u64 = 1 << 34;
 
@@ -51,6 +61,7 @@ pub(in crate::engine) struct Meter {
     horizon: i64,
     /// The count beyond which the current goal stops.
     last_allowed: i64,
+    goal: GoalMeter,
     /// The length of the heap at which it is next collected.
     pub(super) collect_at: usize,
     /// The bytes of asserted clauses, global variables and new atoms.
@@ -58,7 +69,38 @@ pub(in crate::engine) struct Meter {
     newest_atom: u32,
 }
 
+/// Work of the current goal that inferences do not measure.
+///
+/// After `p(X) :- p(Y), X is Y + 1`, the millionth answer takes one inference and a million returns. So returns have
+/// an allowance of their own, and the clock catches whatever else may make an inference dear.
+#[derive(Default)]
+struct GoalMeter {
+    first_inference: i64,
+    returns: u64,
+    checks: u32,
+    /// The thread's processor time when it was first read.
+    began: Option<f64>,
+}
+
 impl Meter {
+    /// Counts a return from a clause, and says whether it is time to check the limits.
+    #[inline(always)]
+    pub(super) fn count_return(&mut self) -> bool {
+        self.goal.returns += 1;
+        self.goal.returns.is_multiple_of(RETURN_PERIOD.into())
+    }
+
+    /// Whether the goal has done as much work as its inferences stand for, in other ways.
+    fn is_overworked(&mut self) -> bool {
+        let Some(allowance) = self.limits.inferences else { return false };
+        self.goal.checks = self.goal.checks.wrapping_add(1);
+        let is_late = self.goal.checks.is_multiple_of(CHECKS_PER_READING) && {
+            let now = thread_seconds();
+            now - *self.goal.began.get_or_insert(now) > MIN_SECONDS.max(allowance as f64 * SECONDS_PER_INFERENCE)
+        };
+        is_late || self.goal.returns > allowance.saturating_mul(2)
+    }
+
     /// Counts inferences, and says whether it is time to check the limits.
     #[inline(always)]
     pub(super) fn spend(&mut self, inferences: i64) -> bool {
@@ -81,6 +123,7 @@ impl Meter {
     pub(super) fn start_goal(&mut self, heap_length: usize) {
         let allowance = self.limits.inferences.and_then(|limit| i64::try_from(limit).ok()).unwrap_or(i64::MAX);
         self.last_allowed = self.inferences().saturating_add(allowance);
+        self.goal = GoalMeter { first_inference: self.inferences(), ..GoalMeter::default() };
         self.refuel(self.fuel);
         self.collect_at = heap_length + NURSERY;
     }
@@ -105,6 +148,22 @@ impl Machine {
         self.meter.inferences() as u64
     }
 
+    /// The inferences or returns of the latest goal, whichever were more.
+    pub(crate) fn latest_work(&self) -> u64 {
+        ((self.meter.inferences() - self.meter.goal.first_inference) as u64).max(self.meter.goal.returns)
+    }
+
+    /// Whether the current goal has used up its inferences, and not some other share of work.
+    pub(super) fn is_out_of_inferences(&self) -> bool {
+        self.meter.inferences() > self.meter.last_allowed
+    }
+
+    /// Lets the current goal make no more inferences.
+    pub(super) fn end_allowance(&mut self) {
+        self.meter.last_allowed = self.meter.inferences();
+        self.meter.refuel(0);
+    }
+
     pub(crate) fn limits(&self) -> &Limits {
         &self.meter.limits
     }
@@ -123,6 +182,13 @@ impl Machine {
     /// The memory of the frames and choice points in use.
     fn recursion_bytes(&self) -> usize {
         (self.frame.max(self.protected) + self.saved.len()) * size_of::<Cell>() + size_of_val(&self.choices[..])
+    }
+
+    /// An interpreted clause keeps its body on the heap, so that is where most of an asserted recursion lies.
+    fn is_recursion_too_deep(&self) -> bool {
+        let (held, allowed) = (self.recursion_bytes(), MIN_RECURSION_BYTES.max(self.meter.limits.memory / 8));
+        let terms = (self.heap.cells.len() - self.heap.floor) * size_of::<Cell>();
+        held > allowed || (held > DEEP_RECURSION_BYTES && held + terms > 2 * allowed)
     }
 
     fn bag_bytes(&self) -> usize {
@@ -174,13 +240,13 @@ impl Machine {
     #[cold]
     pub(super) fn check_limits(&mut self, entering: Option<PredicateId>) -> Step<()> {
         self.charge_work();
-        if self.meter.inferences() > self.meter.last_allowed {
+        if self.is_out_of_inferences() || self.meter.is_overworked() {
             return Err(Box::new(Cause::Limit(Limit::Inferences)));
         }
         self.meter.refuel(PERIOD);
         self.check_clock()?;
         self.update_room();
-        if self.recursion_bytes() > MIN_RECURSION_BYTES.max(self.meter.limits.memory / 8) {
+        if self.is_recursion_too_deep() {
             return Err(signal::out_of_memory());
         }
         let length = self.heap.cells.len();
@@ -233,6 +299,18 @@ pub(in crate::engine) fn cpu_seconds() -> f64 {
 
 #[cfg(not(unix))]
 pub(in crate::engine) fn cpu_seconds() -> f64 {
+    wall_seconds()
+}
+
+/// Other threads and waiting for input do not count, where the system can tell.
+#[cfg(unix)]
+fn thread_seconds() -> f64 {
+    let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+}
+
+#[cfg(not(unix))]
+fn thread_seconds() -> f64 {
     wall_seconds()
 }
 

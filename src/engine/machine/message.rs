@@ -5,6 +5,7 @@ use crate::engine::library::{self, Kind};
 use crate::engine::load::OUT_OF_BOUNDS;
 use crate::engine::unsupported;
 use crate::syntax::{self, WriteOptions};
+use crate::term::arithmetic::Binary;
 use crate::term::{Atom, Term};
 
 const MAX_TERM_CHARACTERS: usize = 120;
@@ -62,6 +63,10 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
         ("type_error", [kind, culprit]) if word(kind) == "evaluable" => return not_evaluable(culprit, &show(culprit)),
         ("type_error", [kind, culprit]) if word(kind) == "[]" => {
             format!("type error: {} is not a number", show(culprit))
+        }
+        ("type_error", [kind, culprit]) if matches!(word(kind), "integer" | "number") && is_expression(culprit) => {
+            let text = format!("type error: expected {}, found {}", spaced(kind), show(culprit));
+            return hinted(&text, "only `is` and the comparisons work out arithmetic; `=` and other goals leave it as it is");
         }
         ("type_error", [kind, culprit]) => format!("type error: expected {}, found {}", spaced(kind), show(culprit)),
         ("domain_error", [kind, found])
@@ -128,6 +133,10 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
     (text, None)
 }
 
+fn is_expression(term: &Term) -> bool {
+    matches!(term.as_callable(), Some((name, [_, _])) if Binary::named(name).is_some())
+}
+
 fn not_evaluable(culprit: &Term, shown: &str) -> (String, Option<String>) {
     let Some((name, 0)) = as_indicator(culprit) else {
         return (format!("type error: {shown} is not an arithmetic function"), None);
@@ -151,12 +160,28 @@ fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<Strin
         let hint = format!("define it or, for the library's, add `:- use_module(library({library})).`");
         return (format!("unknown procedure {indicator}"), Some(hint));
     }
+    if let Some(hint) = shell_habit(name.name(), arity) {
+        return (format!("unknown procedure {indicator}"), Some(hint.to_owned()));
+    }
     let hint = match program.nearest(name, arity) {
         _ if matches!((name.name(), arity), ("cell", 3) | ("grid_size", 2)) => "`--grid FILE` defines it".into(),
         Some(nearest) => format!("did you mean {nearest}?"),
         None => format!("if its clauses are to be asserted later, declare `:- dynamic {indicator}.`"),
     };
     (format!("unknown procedure {indicator}"), Some(hint))
+}
+
+/// What to do in place of a command that a shell or another prompt would know.
+fn shell_habit(name: &str, arity: usize) -> Option<&'static str> {
+    Some(match (name, arity) {
+        ("exit" | "quit" | "bye" | "q" | "logout", 0) => "`halt.` or Ctrl-D leaves the prompt",
+        ("ls" | "dir" | "pwd" | "cd" | "clear" | "cls", 0) | ("ls" | "cd" | "cat", 1) => {
+            "this prompt runs no commands of the shell; `listing.` shows the clauses that are loaded"
+        }
+        ("edit", 0 | 1) => "edit the file in another window, and then `make.` loads it again",
+        ("load" | "import", 1) => "`consult('file.pl').` loads a file",
+        _ => return None,
+    })
 }
 
 fn missing_file(program: &Program, file: &Term, shown: &str) -> (String, Option<String>) {

@@ -98,6 +98,8 @@ pub(crate) struct Machine {
     library_call: Address,
     /// The built-in or unknown predicate that is being called.
     callee: Option<PredicateId>,
+    /// The predicate whose clause was last given to the interpreter, in the current goal.
+    interpreted: Option<PredicateId>,
     /// The library's interpreter of clause bodies.
     interpreter: PredicateId,
 }
@@ -130,6 +132,7 @@ impl Machine {
             raised_at: FAIL,
             library_call: FAIL,
             callee: None,
+            interpreted: None,
             interpreter,
         };
         machine.set_limits(Limits::default());

@@ -6,14 +6,16 @@ use super::run::unpack_header;
 use super::{Machine, message};
 use crate::engine::cell::{Cell, Tag};
 use crate::engine::compile::{ANSWER, Address, Instruction};
-use crate::engine::database::{Link, SourceGoal};
+use crate::engine::database::{Link, Scope, SourceGoal};
 use crate::engine::signal::Cause;
 use crate::engine::stop::{Effect, Exceeded, Exception, Limit, Stop};
-use crate::syntax::{self, Diagnostic, Source, WriteOptions};
+use crate::syntax::{self, Diagnostic, Place, Source, WriteOptions};
 use crate::term::{Atom, Term};
 
 /// How many callers are searched for one in the user's code.
 const MAX_CALLERS: usize = 1000;
+/// A goal that stands this often among them is a recursion that has run away.
+const MANY_CALLERS: usize = 50;
 const MAX_GOAL_CHARACTERS: usize = 100;
 
 /// Where a signal came from, noted before unwinding loses it.
@@ -31,15 +33,52 @@ enum Unbound {
 }
 
 pub(super) fn is_out_of_memory(ball: &Term) -> bool {
-    let formal = message::formal(ball).and_then(Term::as_callable);
-    matches!(formal, Some((kind, [Term::Atom(what)])) if (kind.name(), what.name()) == ("resource_error", "memory"))
+    message::formal(ball).is_some_and(is_memory_error)
+}
+
+fn is_memory_error(formal: &Term) -> bool {
+    let parts = formal.as_callable();
+    matches!(parts, Some((kind, [Term::Atom(what)])) if (kind.name(), what.name()) == ("resource_error", "memory"))
+}
+
+/// The goal by which the clause of `running` calls its own predicate.
+fn recursive_call(running: &SourceGoal) -> Option<SourceGoal> {
+    let predicate = |term: &Term| term.as_callable().map(|(name, arguments)| (name, arguments.len()));
+    let clause = &running.clause;
+    let goal = syntax::goals(&clause.body).find(|goal| predicate(goal) == predicate(&clause.head))?;
+    Some(SourceGoal { clause: Arc::clone(clause), goal: goal.clone() })
 }
 
 impl Machine {
     pub(super) fn origin(&self, cause: &Cause) -> Origin {
-        if let Some(goal) = self.goal_at(self.raised_at) {
+        match cause {
+            Cause::Limit(_) => self.runaway_origin(),
+            Cause::Error(formal) if is_memory_error(formal) => self.runaway_origin(),
             // After any other signal the registers may hold cells that the heap no longer has.
-            let is_unbound = matches!(cause, Cause::Error(Term::Atom(kind)) if kind.name() == "instantiation_error");
+            Cause::Error(Term::Atom(kind)) => self.nearest_origin(kind.name() == "instantiation_error"),
+            _ => self.nearest_origin(false),
+        }
+    }
+
+    /// A limit is met in whichever helper happens to be running, but it is the recursion round it that is to blame.
+    pub(super) fn runaway_origin(&self) -> Origin {
+        let callers: Vec<Address> = self.callers().take(MAX_CALLERS).collect();
+        let own: Vec<_> = callers.into_iter().filter_map(|site| Some((site, self.goal_at(site)?))).collect();
+        let repeats = |site: Address| own.iter().filter(|other| other.0 == site).count();
+        let piled_up = own.iter().rev().find(|(site, _)| repeats(*site) >= MANY_CALLERS).map(|(_, goal)| (*goal).clone());
+        // A last call leaves no frame, so a loop of them shows only by its clause, while that calls something else.
+        let looping = || {
+            let running = own.iter().rev().map(|(_, goal)| *goal).chain(self.goal_at(self.raised_at));
+            running.filter_map(recursive_call).next()
+        };
+        match piled_up.or_else(looping) {
+            Some(goal) => Origin { goal: Some(goal), unbound: None },
+            None => self.nearest_origin(false),
+        }
+    }
+
+    fn nearest_origin(&self, is_unbound: bool) -> Origin {
+        if let Some(goal) = self.goal_at(self.raised_at) {
             let unbound = is_unbound.then(|| self.unbound_variable(&goal.goal)).flatten();
             return Origin { unbound, goal: Some(goal.clone()) };
         }
@@ -79,7 +118,9 @@ impl Machine {
             (Instruction::Call(id) | Instruction::Execute(id), callable) => match callable {
                 // Only a built-in that was called directly still has these arguments in the registers.
                 Some((name, arguments)) if self.callee == Some(id) && self.program.predicate(id).name == name => {
-                    arguments.iter().cloned().zip(self.registers.0).collect()
+                    // These two build their first argument where it is unbound, so the fault lies in the others.
+                    let built = usize::from(matches!(name.name(), "=.." | "functor"));
+                    arguments.iter().cloned().zip(self.registers.0).skip(built).collect()
                 }
                 None if self.callee.is_none() => vec![(goal.clone(), self.registers[0])],
                 _ => Vec::new(),
@@ -113,10 +154,30 @@ impl Machine {
     /// The predicate whose clause holds the goal; `None` for a query or directive.
     fn predicate_of(&self, origin: &Origin) -> Option<String> {
         let (name, arguments) = origin.goal.as_ref()?.clause.head.as_callable()?;
+        (name != Atom::QUERY).then(|| self.own_indicator(name, arguments.len()))
+    }
+
+    /// A predicate as the user knows it, which is not as a numbered copy.
+    fn own_indicator(&self, name: Atom, arity: usize) -> String {
         match name.name().strip_prefix(super::answers::NUMBERED) {
-            Some(original) => Some(self.program.indicator(Atom::new(original), arguments.len() - 1)),
-            None => (name != Atom::QUERY).then(|| self.program.indicator(name, arguments.len())),
+            Some(original) => self.program.indicator(Atom::new(original), arity - 1),
+            None => self.program.indicator(name, arity),
         }
+    }
+
+    /// The user's predicate that has met a limit, and the goal at which it did.
+    pub(super) fn culprit(&self, origin: &Origin) -> Option<(String, Option<Place>)> {
+        let called = || {
+            let (name, arguments) = origin.goal.as_ref()?.goal.as_callable()?;
+            self.program.defines(name, arguments.len()).then(|| self.own_indicator(name, arguments.len()))
+        };
+        // An interpreted clause has no goals that a signal could come from.
+        let interpreted = || {
+            let predicate = self.program.predicate(self.interpreted?);
+            (predicate.scope == Scope::User).then(|| self.own_indicator(predicate.name, predicate.arity))
+        };
+        let predicate = self.predicate_of(origin).or_else(interpreted).or_else(called)?;
+        Some((predicate, Self::diagnostic(String::new(), origin).place))
     }
 
     fn diagnostic(message: String, origin: &Origin) -> Diagnostic {
@@ -151,20 +212,18 @@ impl Machine {
     }
 
     pub(super) fn report_limit(&self, limit: Limit, origin: &Origin) -> Stop {
-        let predicate = self.predicate_of(origin).or_else(|| {
-            let (name, arguments) = origin.goal.as_ref()?.goal.as_callable()?;
-            self.program.defines(name, arguments.len()).then(|| self.program.indicator(name, arguments.len()))
-        });
+        let allowance = self.limits().inferences.unwrap_or_default();
         let mut text = match limit {
-            Limit::Inferences => format!("no end after {} inferences", self.limits().inferences.unwrap_or_default()),
+            Limit::Inferences if self.is_out_of_inferences() => format!("no end after {allowance} inferences"),
+            Limit::Inferences => format!("no end after the work of {allowance} inferences"),
             Limit::Time => "out of time".to_owned(),
             Limit::Memory => "resource error: out of memory".to_owned(),
         };
-        if let Some(predicate) = &predicate {
+        if let Some((predicate, _)) = self.culprit(origin) {
             text += &format!(" in {predicate}");
         }
         let mut diagnostic = Self::diagnostic(text, origin);
-        let is_deep = self.frame + self.choices.len() > 100_000;
+        let is_deep = self.callers().nth(MAX_CALLERS).is_some() || self.choices.len() > 100_000;
         if limit != Limit::Time && is_deep {
             diagnostic.hint =
                 Some("the recursion is very deep: does a rule call itself first, or go round a cycle?".to_owned());

@@ -52,7 +52,12 @@ impl Machine {
                 Instruction::Execute(id) => next = attempt!(self.enter(id, here)),
                 Instruction::Proceed => next = self.continuation,
                 Instruction::Allocate { slots } => attempt!(self.allocate(slots)),
-                Instruction::Deallocate => (self.frame, self.continuation) = unpack_header(self.stack[self.frame - 1]),
+                Instruction::Deallocate => {
+                    if self.meter.count_return() {
+                        attempt!(self.check_limits(None));
+                    }
+                    (self.frame, self.continuation) = unpack_header(self.stack[self.frame - 1]);
+                }
                 Instruction::Jump(address) => next = address,
                 Instruction::Try(address) => {
                     // The frame holds the real continuation. This one tells the collector which slots are live.

@@ -124,3 +124,25 @@ fn terms_a_million_deep_work() {
     drop(answers);
     assert_eq!(machine.to_term(deep).subterms().count(), 2_000_001);
 }
+
+#[test]
+fn a_recursion_whose_answers_grow_dearer_stops_in_proportion_to_its_allowance() {
+    let text = "count(0). count(X) :- count(Y), X is Y + 1. p :- count(X), X < 0.";
+    let mut machine = limited(text, Limits { inferences: Some(200_000), ..Limits::default() });
+    let message = answers(&mut machine, "p").unwrap_err().to_string();
+    assert!(message.ends_with("no end after the work of 200000 inferences in count/1"), "{message}");
+}
+
+#[test]
+fn the_recursion_is_blamed_and_not_the_helper_that_it_calls() {
+    let helper = "busy(0) :- !. busy(N) :- M is N - 1, busy(M). rest :- busy(40), true.";
+    for (text, goal) in [
+        ("p :- rest, p.", "p"),
+        ("p :- rest, q, rest. q :- p.", "p"),
+        ("", "assertz((p :- p, rest)), p"),
+        (":- dynamic p/0.", "assertz((p :- atom(a), p)), p"),
+    ] {
+        let limits = Limits { inferences: Some(50_000), ..Limits::default() };
+        assert_eq!(exceeded(&mut limited(&format!("{helper} {text}"), limits), goal), (Limit::Inferences, true), "{text}");
+    }
+}

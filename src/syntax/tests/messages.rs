@@ -9,6 +9,8 @@ const MISTAKES: &[(&str, (u32, u32), &str)] = &[
     ("a :-\n  b\n  c.", (3, 3), "needs a comma or a full stop"),
     ("a :- b,\nc :- d.", (1, 3), "where a full stop should be"),
     ("a(1).b(2).", (1, 5), "a space or a new line"),
+    ("a :- consult(k.pl).", (1, 15), "needs quotes: 'k.pl'"),
+    ("a :- [knight.heur].", (1, 13), "needs quotes: 'knight.heur'"),
     ("a :- X <= 2.", (1, 8), "`=<`"),
     ("a :- X => 2.", (1, 3), "`>=`"),
     ("a :- X != 2.", (1, 8), r"`=\=`"),
