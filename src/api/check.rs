@@ -21,6 +21,13 @@ pub(crate) fn check(
     Ok(checked)
 }
 
+impl Task {
+    /// What a front end should say before a search: what it will ignore of the rules, and a cost below zero.
+    pub(crate) fn cautions(&self) -> Vec<Diagnostic> {
+        crate::check::cautions(self)
+    }
+}
+
 fn require_start_on_board(task: &Task, numbering: Numbering) -> Result<(), Diagnostic> {
     if matches!(task.start, Term::Integer(start) if numbering.square(start).is_some()) {
         return Ok(());

@@ -18,6 +18,67 @@ pub(super) fn own_clauses(program: &Program, (name, arity): Predicate) -> Vec<Cl
     }
 }
 
+/// The cells of a column, where the predicate is a table of data.
+pub(super) fn data_column(program: &Program, (name, arity): Predicate, column: usize) -> impl Iterator<Item = Term> {
+    let rows = match program.resolve(Scope::User, name, arity) {
+        Resolved::Predicate(definition) => definition.rows(),
+        _ => None,
+    };
+    rows.into_iter().flat_map(move |rows| (0..rows.len()).map(move |row| rows.get(row, column).into()))
+}
+
+pub(super) fn clause_count(program: &Program, (name, arity): Predicate) -> usize {
+    match program.resolve(Scope::User, name, arity) {
+        Resolved::Predicate(definition) if definition.scope() == Scope::User => definition.clause_count(),
+        _ => 0,
+    }
+}
+
+/// The clauses that may have a body. Reading a large table clause by clause would cost more than the search.
+fn own_rules(program: &Program, predicate: Predicate) -> Vec<Clause> {
+    match program.resolve(Scope::User, predicate.0, predicate.1) {
+        Resolved::Predicate(definition) if definition.scope() == Scope::User => definition.rules(),
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn predicate_of(goal: &Term) -> Option<Predicate> {
+    goal.as_callable().map(|(name, arguments)| (name, arguments.len()))
+}
+
+pub(super) fn is_arithmetic_goal(goal: &Term) -> bool {
+    predicate_of(goal).is_some_and(|(name, _)| matches!(name.name(), "is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\="))
+}
+
+/// The predicates that `roots` can lead to, their own included.
+pub(super) fn reachable<'a>(program: &Program, roots: impl Iterator<Item = &'a Term>) -> IndexSet<Predicate> {
+    let mut reached = IndexSet::new();
+    walk(program, roots, |_, _, predicate| _ = reached.insert(predicate));
+    reached
+}
+
+/// The user's clauses that `roots` can lead to, less the facts without variables.
+pub(super) fn reachable_clauses<'a>(program: &Program, roots: impl Iterator<Item = &'a Term>) -> Vec<Clause> {
+    reachable(program, roots).into_iter().flat_map(|predicate| own_rules(program, predicate)).collect()
+}
+
+/// Each predicate of the user, with each name that stands anywhere in its bodies and so may be called.
+pub(super) fn mentioned_names(program: &Program) -> impl Iterator<Item = (Predicate, Predicate)> {
+    program.user_predicates().into_iter().flat_map(|caller| {
+        let rules = own_rules(program, caller);
+        let names = rules.iter().flat_map(|rule| rule.body.subterms()).filter_map(predicate_of);
+        names.map(|callee| (caller, callee)).collect::<Vec<_>>()
+    })
+}
+
+/// Whether `roots` can lead to a built-in that changes the database or is random.
+pub(super) fn may_vary<'a>(program: &Program, roots: impl Iterator<Item = &'a Term>) -> bool {
+    let varies = |name: &str| {
+        ["assert", "retract", "random", "nb_set", "b_set", "flag"].iter().any(|start| name.starts_with(start))
+    };
+    reachable(program, roots).into_iter().any(|(name, arity)| varies(name.name()) && !program.defines(name, arity))
+}
+
 /// Reports each call of a predicate that does not exist, even where no state has yet led to it.
 pub(super) fn find_undefined(task: &Task, findings: &mut Findings) {
     let (program, conventions) = (task.machine.program(), &task.conventions);
@@ -50,14 +111,9 @@ pub(super) fn find_undefined(task: &Task, findings: &mut Findings) {
 /// Whether calling `predicate` again shows every use of its clauses. It does not if the predicate can call itself,
 /// since only the outermost call tells its clause, or if its answers can change.
 pub(super) fn shows_its_clauses(program: &Program, predicate: Predicate) -> bool {
-    let changes = |name: &str| {
-        ["assert", "retract", "random", "nb_set", "b_set", "flag"].iter().any(|start| name.starts_with(start))
-    };
-    let (clauses, mut is_hidden) = (own_clauses(program, predicate), false);
-    walk(program, clauses.iter().map(|clause| &clause.body), |_, _, called| {
-        is_hidden |= called == predicate || (changes(called.0.name()) && !program.defines(called.0, called.1));
-    });
-    !is_hidden
+    let rules = own_rules(program, predicate);
+    let bodies = || rules.iter().map(|rule| &rule.body);
+    !reachable(program, bodies()).contains(&predicate) && !may_vary(program, bodies())
 }
 
 /// Visits each goal that `roots` can lead to in the user's clauses, with its clause and the predicate that it calls.
@@ -86,7 +142,7 @@ fn walk<'a>(
     roots.for_each(|root| scan(None, root, &mut reached));
     let mut done = 0;
     while let Some(&predicate) = reached.get_index(done) {
-        own_clauses(program, predicate).iter().for_each(|clause| scan(Some(clause), &clause.body, &mut reached));
+        own_rules(program, predicate).iter().for_each(|clause| scan(Some(clause), &clause.body, &mut reached));
         done += 1;
     }
 }

@@ -6,8 +6,8 @@ use super::numbered::{Numbered, clause_of};
 use super::survey::Survey;
 use crate::engine::{Ground, Limit, Stop};
 use crate::problem::conventions::{ESTIMATE, STATE};
-use crate::problem::{EngineSpace, Fault, Task, number_hint};
-use crate::search::{Cost, Space, Way};
+use crate::problem::{Fault, Task, number_hint};
+use crate::search::{Cost, Way};
 use crate::term::{Number, Term};
 
 /// The variable of the goal, where each state takes its turn as that.
@@ -96,7 +96,14 @@ impl Judge {
         })
     }
 
-    pub(super) fn judge(&mut self, task: &mut Task, survey: &Survey, findings: &mut Findings) -> Result<Judged, Fault> {
+    /// `goals` are the numbers of the states that are goals.
+    pub(super) fn judge(
+        &mut self,
+        task: &mut Task,
+        survey: &Survey,
+        goals: &[u32],
+        findings: &mut Findings,
+    ) -> Result<Judged, Fault> {
         let ways_to = |goals: &[u32]| survey.explored.ways_to(goals, &survey.reversed);
         if self.tries_goals {
             let states = survey.explored.expanded;
@@ -110,14 +117,7 @@ impl Judge {
                 Judged::SomeGoals(turns)
             });
         }
-        let (mut space, mut goals) = (EngineSpace::new(task), Vec::new());
-        for (number, state) in (0..).zip(&survey.explored.states) {
-            match space.is_goal(state) {
-                Err(Fault::Engine(raised)) if note_undefined(&raised.stop, findings) => {}
-                is_goal => goals.extend(is_goal?.then_some(number)),
-            }
-        }
-        self.judge_round(task, &Round { survey, goal: None, ways: ways_to(&goals) }, findings)?;
+        self.judge_round(task, &Round { survey, goal: None, ways: ways_to(goals) }, findings)?;
         Ok(match task.conventions.goal_test {
             None => Judged::NoGoal,
             Some(_) if goals.is_empty() => Judged::GoalNotMet,

@@ -15,15 +15,21 @@ const MOST_OF_A_KIND: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     Undefined,
+    NoEnd,
+    Impure,
+    Unevaluated,
     NonGround,
     NoMoves,
     WrapsEdge,
     HeuristicFails,
     Inadmissible,
     Singleton,
+    Ignored,
     OffBoard,
     NeverFires,
     OneWay,
+    GoalUnreached,
+    Unreached,
     HeuristicAmbiguous,
     Inconsistent,
 }
@@ -32,15 +38,21 @@ impl Kind {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Undefined => "undefined",
+            Self::NoEnd => "no-end",
+            Self::Impure => "impure",
+            Self::Unevaluated => "unevaluated",
             Self::NonGround => "non-ground",
             Self::NoMoves => "no-moves",
             Self::WrapsEdge => "wraps-edge",
             Self::HeuristicFails => "heuristic-fails",
             Self::Inadmissible => "inadmissible",
             Self::Singleton => "singleton",
+            Self::Ignored => "ignored",
             Self::OffBoard => "off-board",
             Self::NeverFires => "never-fires",
             Self::OneWay => "one-way",
+            Self::GoalUnreached => "goal-unreached",
+            Self::Unreached => "unreached",
             Self::HeuristicAmbiguous => "heuristic-ambiguous",
             Self::Inconsistent => "inconsistent",
         }
@@ -58,13 +70,18 @@ pub(crate) struct Finding {
     pub(crate) diagnostic: Diagnostic,
     /// The state of that counterexample.
     pub(crate) state: Option<Term>,
-    /// The states at fault; for [`Kind::OneWay`], the moves.
+    /// The states at fault; for [`Kind::OneWay`] the moves, and for [`Kind::Unreached`] the squares.
     pub(crate) count: Option<u64>,
 }
 
 impl Finding {
     pub(super) fn new(kind: Kind, message: String, place: Option<Place>, hint: impl Into<String>) -> Self {
         let diagnostic = Diagnostic { severity: kind.severity(), place, ..Diagnostic::error(message).with_hint(hint) };
+        Self { kind, diagnostic, state: None, count: None }
+    }
+
+    /// A warning that `path` would print, as a finding.
+    pub(super) fn from_warning(kind: Kind, diagnostic: Diagnostic) -> Self {
         Self { kind, diagnostic, state: None, count: None }
     }
 
@@ -131,6 +148,17 @@ impl Findings {
         for group in self.groups.values_mut().filter(|group| group.example.kind == kind) {
             group.example.diagnostic.hint = Some(hint.into());
         }
+    }
+
+    /// Makes one finding of all the counted ones of a kind, whose cause lies in none of their clauses.
+    pub(super) fn merge(&mut self, kind: Kind) {
+        let groups = self.groups.extract_if(.., |(other, _), _| *other == kind).map(|(_, group)| group);
+        let merged = groups.reduce(|one, other| {
+            let (mut smaller, larger) = if other.size < one.size { (other, one) } else { (one, other) };
+            smaller.subjects.extend(larger.subjects);
+            smaller
+        });
+        self.groups.extend(merged.map(|group| ((kind, None), group)));
     }
 
     /// Whether a finding of this kind has been added at `place`.

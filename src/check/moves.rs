@@ -1,17 +1,20 @@
-//! Faults of the moves that show in their graph.
+//! Moves that no search can use: those that raise, hold a variable, change when asked again, or are not there.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
-use super::calls::shows_its_clauses;
+use super::calls::{may_vary, predicate_of};
 use super::finding::{Case, Finding, Findings, Kind};
-use super::numbered::{Numbered, clause_of, is_table_entry};
+use super::numbered::{Numbered, clause_of};
+use super::probe::{Failure, Probe};
 use super::survey::Survey;
 use crate::engine::Stop;
-use crate::problem::{EngineSpace, Fault, Task};
+use crate::problem::conventions::STATE;
+use crate::problem::{EngineSpace, Fault, Task, number_hint};
 use crate::search::Space;
+use crate::term::Term;
 
-/// With fewer moves in a hundred than this that can be undone, one-way moves are taken to be meant.
-const REVERSIBLE_PERCENT: usize = 85;
+/// How many states are asked for their moves again, where the clauses show nothing that could change them.
+const ASKED_AGAIN: usize = 200;
 
 /// Finds what lay behind `fault`, or else gives it back. True if it hid any moves.
 pub(super) fn explain(
@@ -64,90 +67,85 @@ pub(super) fn note_undefined(stop: &Stop, findings: &mut Findings) -> bool {
     true
 }
 
+/// Asks states for their moves again, last to first and then first to last. Says whether any gave others.
+pub(super) fn find_impure(
+    task: &mut Task,
+    survey: &Survey,
+    moves: &Numbered,
+    findings: &mut Findings,
+) -> Result<bool, Fault> {
+    let roots = [&task.conventions.moves].into_iter().chain(&task.conventions.unsafe_test);
+    let most = if may_vary(task.machine.program(), roots) { usize::MAX } else { ASKED_AGAIN };
+    let asked = 0..survey.explored.expanded.min(most) as u32;
+    let (mut space, mut again) = (EngineSpace::new(task), Vec::new());
+    for number in asked.clone().rev().chain(asked) {
+        again.clear();
+        space.neighbours(&survey.state(number), &mut again)?;
+        let (first, later): (FxHashSet<_>, FxHashSet<_>) =
+            (survey.successors(number).collect(), again.iter().copied().collect());
+        let gone = survey.successors(number).find(|next| !later.contains(next));
+        let (next, change) = match (gone, again.iter().find(|next| !first.contains(next))) {
+            (Some(gone), _) => (gone, "was a move at first, but not when the rules were asked again"),
+            (_, Some(&new)) => (new, "was no move at first, but is one when the rules are asked again"),
+            (None, None) => continue,
+        };
+        let task = space.task();
+        let message =
+            format!("{} -> {} {change}", survey.show(task, number), task.abridge(&task.machine.outline(next)));
+        let hint = "the moves must depend on the state alone: keep the whole position in the state's term, not in \
+                    asserted facts, and leave it to the search to remember where it has been";
+        let state = task.machine.to_term(survey.state(number));
+        findings.add(Finding::new(Kind::Impure, message, moves.place(None), hint).at_state(state));
+        return Ok(true);
+    }
+    Ok(false)
+}
+
+/// Says whether the start has no move to another state, and is no goal.
 pub(super) fn find_no_moves(
     task: &mut Task,
     survey: &Survey,
     moves: &Numbered,
     findings: &mut Findings,
-) -> Result<(), Fault> {
+) -> Result<bool, Fault> {
     let start = survey.state(0);
-    if survey.explored.expanded == 0
-        || !survey.explored.graph.edges(0).is_empty()
-        || EngineSpace::new(task).is_goal(&start)?
-    {
-        return Ok(());
+    if survey.explored.expanded == 0 || survey.explored.states.len() > 1 || EngineSpace::new(task).is_goal(&start)? {
+        return Ok(false);
     }
-    let hint = if moves.successors(&mut task.machine, start)?.is_empty() {
-        "see that it is written as the rules write their states: the same shape, order and spelling"
-    } else {
-        "the rules make moves from it, but unsafe/1 holds for every state that they lead to"
-    };
-    let message = format!("no move leads from the start, {}", survey.show(task, 0));
-    findings.count(Case::of_state(Kind::NoMoves, None, start), || {
-        Finding::new(Kind::NoMoves, message, moves.place(None), hint).at_state(task.start.clone())
+    let mut message = format!("no move leads from the start, {}", survey.show(task, 0));
+    let mut place = moves.place(None);
+    let answers = moves.successors(&mut task.machine, start)?;
+    let call = task.conventions.moves.replace_variables(|variable| match variable {
+        STATE => task.start.clone(),
+        _ => Term::Variable(variable),
     });
-    Ok(())
+    let hint = if answers.iter().any(|&(next, _)| next != start) {
+        "the rules make moves from it, but unsafe/1 holds for every state that they lead to"
+    } else if !answers.is_empty() {
+        "its moves only lead back to itself: the next state needs a variable of its own, with the new value"
+    } else if let Some(Failure { goal, place: failing }) = Probe::new(task).failure(&call) {
+        message += &format!(": `{}` fails", task.abridge(&goal));
+        place = failing.or(place);
+        hint_for_failed(&goal)
+    } else {
+        "see that it is written as the rules write their states: the same shape, order and spelling"
+    };
+    findings.count(Case::of_state(Kind::NoMoves, None, start), || {
+        Finding::new(Kind::NoMoves, message, place, hint).at_state(task.start.clone())
+    });
+    Ok(true)
 }
 
-pub(super) fn find_one_way(
-    task: &mut Task,
-    survey: &Survey,
-    moves: &Numbered,
-    findings: &mut Findings,
-) -> Result<(), Fault> {
-    let (graph, expanded) = (&survey.explored.graph, survey.explored.expanded as u32);
-    // A move can be judged only if the moves from its end are known.
-    let judged = |from| graph.successors(from).iter().copied().filter(move |&to| to < expanded);
-    let one_way = |from| judged(from).filter(move |&to| graph.edge(to, from).is_none());
-    let all: usize = (0..expanded).map(|from| judged(from).count()).sum();
-    let reversible = all - (0..expanded).map(|from| one_way(from).count()).sum::<usize>();
-    if 100 * reversible < REVERSIBLE_PERCENT * all {
-        return Ok(());
+fn hint_for_failed(goal: &Term) -> &'static str {
+    let compares = |name: &str| predicate_of(goal).is_some_and(|(called, arity)| called.name() == name && arity == 2);
+    let holds_arithmetic = goal.subterms().skip(1).any(|part| number_hint(part).is_some());
+    if compares("is") {
+        "a variable keeps its first value: give a new value a new name, and part different moves with `;`, not `,`"
+    } else if compares("==") && !goal.is_ground() {
+        "`==` gives a variable no value: write `=`, or `is` for arithmetic"
+    } else if holds_arithmetic && (compares("=") || compares("==")) {
+        "`=` and `==` do not work out arithmetic: write `is` or `=:=`"
+    } else {
+        "no clause gets further than this goal; goals joined by `,` must all hold, and `;` parts alternatives"
     }
-    for (from, state) in survey.expanded().filter(|&(from, _)| one_way(from).next().is_some()) {
-        let successors = moves.successors(&mut task.machine, state)?;
-        for to in one_way(from) {
-            let next = survey.state(to);
-            let clause = successors.iter().find(|successor| successor.0 == next).and_then(|successor| successor.1);
-            findings.count(Case { kind: Kind::OneWay, clause, subject: (state, next), size: 0 }, || {
-                let (from, to, percent) = (survey.show(task, from), survey.show(task, to), 100 * reversible / all);
-                let message = format!("{from} -> {to} cannot be undone, though {percent}% of all moves can");
-                let hint =
-                    format!("if {to} -> {from} should be a move, its clause is missing or its guard is too strict");
-                Finding::new(Kind::OneWay, message, moves.place(clause), hint).at_state(task.machine.to_term(state))
-            });
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn find_never_fires(
-    task: &mut Task,
-    survey: &Survey,
-    moves: &Numbered,
-    findings: &mut Findings,
-) -> Result<(), Fault> {
-    let Some(predicate) = moves.predicate else { return Ok(()) };
-    let is_idle_start = survey.explored.graph.edge_count() == 0;
-    if survey.explored.stop.is_some() || is_idle_start || !shows_its_clauses(task.machine.program(), predicate) {
-        return Ok(());
-    }
-    let mut silent: BTreeSet<_> =
-        (0..moves.clauses.len()).filter(|&clause| !is_table_entry(&moves.clauses[clause])).collect();
-    for (_, state) in survey.expanded() {
-        if silent.is_empty() {
-            break;
-        }
-        let mut answers = task.machine.call(moves.goal, &[state]);
-        while answers.next()? {
-            silent.remove(&clause_of(&mut answers).unwrap_or(usize::MAX));
-        }
-    }
-    for clause in silent {
-        let message = format!("this clause makes no move from any state that {} can reach", survey.show(task, 0));
-        let hint =
-            "its head may fit no state, its conditions may contradict each other, or a cut above may shut it out";
-        findings.add(Finding::new(Kind::NeverFires, message, moves.place(Some(clause)), hint));
-    }
-    Ok(())
 }

@@ -16,6 +16,9 @@ pub(super) struct Numbered {
     /// The predicate whose clauses these are. There is none if the goal has no fixed clauses of its own.
     pub(super) predicate: Option<Predicate>,
     pub(super) clauses: Vec<Clause>,
+    /// The goals that `goal` was made of, and the position among them of the call of `predicate`.
+    goals: Vec<Term>,
+    call: usize,
 }
 
 impl Numbered {
@@ -41,7 +44,7 @@ impl Numbered {
     }
 
     fn new(machine: &mut Machine, mut goals: Vec<Term>, place: Option<usize>, inputs: &[u32], output: u32) -> Self {
-        let number = fresh_variable(&goals);
+        let (number, written) = (fresh_variable(&goals), goals.clone());
         let mut predicate = None;
         if let Some(goal) = place.map(|place| &mut goals[place])
             && let Some((name, arguments)) = goal.as_callable()
@@ -51,12 +54,32 @@ impl Numbered {
             *goal = Term::compound(machine.number_clauses(name, arguments.len() - 1), arguments);
         }
         let clauses = predicate.map(|predicate| own_clauses(machine.program(), predicate)).unwrap_or_default();
-        let whole = goals.into_iter().rev().reduce(|rest, goal| Term::compound(Atom::COMMA, [goal, rest]));
-        Self {
-            goal: machine.prepare(&whole.unwrap_or(Term::Atom(Atom::TRUE)), inputs, &[output, number]),
-            predicate,
-            clauses,
-        }
+        let goal = machine.prepare(&conjunction(goals), inputs, &[output, number]);
+        Self { goal, predicate, clauses, goals: written, call: place.unwrap_or(0) }
+    }
+
+    /// The moves as the predicate answers them, before any goal after its call.
+    pub(super) fn unfiltered(&self, machine: &mut Machine) -> Prepared {
+        Self::new(machine, self.goals[..=self.call].to_vec(), Some(self.call), &[STATE], NEXT).goal
+    }
+
+    /// A test of a state: whether it fits the head of a clause, and then passes `body` in place of the clause's own.
+    pub(super) fn as_far_as(&self, machine: &mut Machine, clause: usize, body: &[Term]) -> Prepared {
+        machine.prepare(&conjunction(self.through(clause, body)), &[STATE], &[])
+    }
+
+    /// The moves that a clause would make if it stood alone, and had this body.
+    pub(super) fn by_clause(&self, machine: &mut Machine, clause: usize, body: &[Term]) -> Prepared {
+        let goals = [&self.through(clause, body), &self.goals[self.call + 1..]].concat();
+        machine.prepare(&conjunction(goals), &[STATE], &[NEXT])
+    }
+
+    /// The goals up to the call, with a clause's head and `body` in place of that.
+    fn through(&self, clause: usize, body: &[Term]) -> Vec<Term> {
+        let first = fresh_variable(&self.goals);
+        let apart = |term: &Term| term.replace_variables(|variable| Term::Variable(first + variable));
+        let entry = Term::compound(Atom::EQUALS, [self.goals[self.call].clone(), apart(&self.clauses[clause].head)]);
+        self.goals[..self.call].iter().cloned().chain([entry]).chain(body.iter().map(apart)).collect()
     }
 
     /// Each ground successor of `state`, unsafe ones too, with its clause.
@@ -87,7 +110,12 @@ pub(super) fn is_table_entry(clause: &Clause) -> bool {
     matches!(clause.body, Term::Atom(Atom::TRUE)) && clause.head.is_ground()
 }
 
-fn conjuncts(mut goal: &Term) -> Vec<Term> {
+pub(super) fn conjunction(goals: Vec<Term>) -> Term {
+    let joined = goals.into_iter().rev().reduce(|rest, goal| Term::compound(Atom::COMMA, [goal, rest]));
+    joined.unwrap_or(Term::Atom(Atom::TRUE))
+}
+
+pub(super) fn conjuncts(mut goal: &Term) -> Vec<Term> {
     let mut goals = Vec::new();
     while let Some((Atom::COMMA, [first, rest])) = goal.as_callable() {
         goals.push(first.clone());

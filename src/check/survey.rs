@@ -19,6 +19,7 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn new(task: &mut Task, from: Term, budget: &Budget, watcher: &mut dyn Watcher) -> Result<Self, Fault> {
+        task.exceeded = None;
         let kept = (std::mem::replace(&mut task.start, from), task.conventions.clone(), task.tier);
         // A heuristic at fault must not keep the moves from being compiled or run.
         (task.conventions.heuristic, task.conventions.goal_test, task.conventions.goal_state) = (None, None, None);
@@ -28,7 +29,11 @@ impl Survey {
                 task.conventions.moves = Term::compound(Atom::COMMA, [forgiving(&task.conventions.moves), ground]);
                 task.conventions.unsafe_test = task.conventions.unsafe_test.as_ref().map(forgiving);
                 task.tier = Tier::Engine;
-                explore(task, budget, Partial::Keep, watcher).map(|done| (done, Some(fault)))
+                match explore(task, budget, Partial::Keep, watcher) {
+                    Ok(done) => Ok((done, Some(fault))),
+                    // The first fault speaks of the user's own goal, and this one of the forgiving one.
+                    Err(_) => Err(fault),
+                }
             }
             other => other.map(|done| (done, None)),
         };
@@ -47,13 +52,17 @@ impl Survey {
         (0..).zip(self.explored.states[..self.explored.expanded].iter().copied())
     }
 
+    pub(super) fn successors(&self, number: u32) -> impl Iterator<Item = Ground> {
+        self.explored.graph.successors(number).iter().map(|&next| self.state(next))
+    }
+
     pub(super) fn state(&self, number: u32) -> Ground {
         self.explored.states[number as usize]
     }
 
     /// A state as a message shows it.
     pub(super) fn show(&self, task: &Task, number: u32) -> String {
-        task.abridge(&task.machine.to_term(self.state(number)))
+        task.abridge(&task.machine.outline(self.state(number)))
     }
 }
 

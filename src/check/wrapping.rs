@@ -3,14 +3,18 @@
 //! Adding one offset to a square's number makes one jump from most squares and, from those near an edge, a second that
 //! lands on the far side of the next line. A clause that makes both has lost a guard, unless the long jump is plainly a
 //! move of the piece: a queen's slide along a row, or on a narrow board a knight's leap that it also makes turned.
+//! A clause may also make the long jump alone, if its guard is the wrong way round or it fires in few positions. That is
+//! reported where the offset is written in the clause, and would be a step of one or two squares from elsewhere.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Numbering;
 use super::finding::{Case, Finding, Findings, Kind};
 use super::numbered::{Numbered, is_table_entry};
+use super::reach;
 use super::survey::Survey;
 use crate::problem::{Board, Fault, Task};
+use crate::term::Term;
 
 /// Rows down and columns to the right.
 type Jump = (i128, i128);
@@ -38,6 +42,10 @@ pub(super) fn find(
 ) -> Result<(), Fault> {
     let Some(board) = numbering.map(|numbering| numbering.board).or(task.board) else { return Ok(()) };
     let squares = &squares(task, survey, moves, board, numbering, findings)?;
+    if survey.explored.stop.is_none() && survey.explored.states.len() > 1 {
+        let reached = squares.iter().flatten().map(|square| (square.row as u64, square.column as u64)).collect();
+        reach::find_squares(task, board, numbering, &reached, findings);
+    }
     let jumps_from = |from: u32| {
         let ends = survey.explored.graph.successors(from).iter();
         ends.filter_map(move |&to| Some((to, squares[from as usize]?, squares[to as usize]?)))
@@ -50,7 +58,8 @@ pub(super) fn find(
         .iter()
         .filter(|(_, (down, right))| down.abs() == right.abs() || !shapes.contains(&(right.abs(), down.abs())))
         .filter_map(|&(offset, long)| {
-            let short = unwrapped(long, board).find(|&short| jumps.contains(&(offset, short)))?;
+            let made = unwrapped(long, board).find(|&short| jumps.contains(&(offset, short)));
+            let short = made.or_else(|| small_step(offset, long, board, &shapes))?;
             Some(((offset, long), short))
         })
         .collect();
@@ -76,9 +85,15 @@ pub(super) fn find(
             }
         }
     }
-    for ((rule, offset, short), clause, (from, start), (to, end)) in
-        wraps.into_iter().filter(|wrap| made.contains(&wrap.0))
-    {
+    let is_written = |rule: Option<usize>, offset: i128| {
+        let is_offset = |term: &Term| matches!(*term, Term::Integer(value) if i128::from(value).abs() == offset.abs());
+        rule.is_some_and(|rule| moves.clauses[rule].body.subterms().any(is_offset))
+    };
+    for ((rule, offset, short), clause, (from, start), (to, end)) in wraps {
+        let is_only_long = small_step(offset, start.jump_to(end), board, &shapes).is_some() && is_written(rule, offset);
+        if !made.contains(&(rule, offset, short)) && !is_only_long {
+            continue;
+        }
         let state = survey.state(from);
         findings.count(Case::of_state(Kind::WrapsEdge, rule, state), || {
             let message = format!(
@@ -151,6 +166,17 @@ fn unwrapped((down, right): Jump, board: Board) -> impl Iterator<Item = Jump> {
     let sideways = (2 * right.abs() >= columns).then(|| (down + right.signum(), right - right.signum() * columns));
     let upright = (2 * down.abs() >= rows).then(|| (down - down.signum() * rows, right + down.signum()));
     sideways.into_iter().chain(upright)
+}
+
+/// The step of one or two squares that `offset` stands for, where it has made the `long` jump from side to side.
+fn small_step(offset: i128, long: Jump, board: Board, shapes: &FxHashSet<Jump>) -> Option<Jump> {
+    let ((down, right), columns) = (long, i128::from(board.columns));
+    let step = (down + right.signum(), right - right.signum() * columns);
+    let is_by_rows = offset == down * columns + right;
+    let crosses = right.abs() >= 3 && 2 * right.abs() > columns;
+    // On a board that is a cylinder by design, the jump is one that the piece also makes away from the edge.
+    let is_cylinder = shapes.contains(&(down.abs(), step.1.abs()));
+    (is_by_rows && crosses && !is_cylinder && step.0.abs() <= 2 && step.1.abs() <= 2).then_some(step)
 }
 
 /// Whether `jump` is a straight line of which every shorter part is a move too.

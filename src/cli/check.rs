@@ -64,9 +64,7 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
     let has_errors = checked.findings.iter().any(|finding| finding.kind.severity() == Severity::Error);
     match &checked.stop {
         // The other limits only make the check partial.
-        Some(stop) if matches!(stop.limit, Limit::Interrupt | Limit::Inferences) => {
-            Err(report::stopped(&task, stop, checked.counts))
-        }
+        Some(stop) if stop.limit == Limit::Interrupt => Err(report::stopped(&task, stop, checked.counts)),
         _ => Ok(if has_errors { Exit::No } else { Exit::Done }),
     }
 }

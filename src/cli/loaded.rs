@@ -62,7 +62,9 @@ impl<'a> Loaded<'a> {
     }
 
     fn task_for(&self, question: &Question, heuristic: Option<&str>, aim: Aim) -> Result<Task, Failure> {
-        Ok(self.with_heuristic(heuristic)?.task(question, aim)?)
+        let task = self.with_heuristic(heuristic)?.task(question, aim)?;
+        print_warnings(&task.cautions());
+        Ok(task)
     }
 
     /// The rules with the heuristic chosen, and its file loaded if it has one.

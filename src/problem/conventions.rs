@@ -100,7 +100,7 @@ pub(crate) fn estimator(program: &Program, name: Atom) -> Option<(Atom, usize)> 
 }
 
 /// A call of the program's own `name`, where it has one.
-pub(super) fn own(program: &Program, name: &str, variables: &[u32]) -> Option<Term> {
+pub(crate) fn own(program: &Program, name: &str, variables: &[u32]) -> Option<Term> {
     let (name, arguments) = (Atom::new(name), variables.iter().copied().map(Term::Variable));
     program.defines(name, variables.len()).then(|| Term::compound(name, arguments.collect::<Vec<_>>()))
 }

@@ -1,9 +1,10 @@
 //! The graph of a task's reachable states.
 
+use web_time::Instant;
+
 use super::{Fault, Job, RuleSpace, Task, TierReport, Watcher, Watching, tier};
-use crate::engine::{Exceeded, Ground, Limit, Stop};
-use crate::search::{self, Budget, Explored};
-use crate::syntax::Diagnostic;
+use crate::engine::{Ground, Limits};
+use crate::search::{self, Budget, Explored, Limit};
 use crate::term::Number;
 
 /// What to make of a graph that a limit has cut short.
@@ -21,14 +22,14 @@ pub(crate) fn explore(
     partial: Partial,
     watcher: &mut dyn Watcher,
 ) -> Result<(Explored<Ground, Number>, TierReport), Fault> {
-    let memory = task.machine.limits().memory;
-    tier::run(task, &mut Explore { budget, partial, memory, watching: Watching::new(watcher) })
+    let limits = task.machine.limits().clone();
+    tier::run(task, &mut Explore { budget, partial, limits, watching: Watching::new(watcher) })
 }
 
 struct Explore<'a> {
     budget: &'a Budget,
     partial: Partial,
-    memory: usize,
+    limits: Limits,
     watching: Watching<'a>,
 }
 
@@ -42,12 +43,16 @@ impl Job for Explore<'_> {
             explored.states = Vec::new();
         }
         // States that compiled code packs in a word take many times that as terms.
-        let room = space.memory().saturating_add(self.memory);
-        explored.try_map(|state| if space.memory() <= room { Ok(space.ground(state)) } else { Err(out_of_memory()) })
+        let room = space.memory().saturating_add(self.limits.memory);
+        // Half of the time that is left stays for whatever the graph is wanted for.
+        let now = Instant::now();
+        let deadline = self.limits.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 2);
+        let allows = |space: &S| match () {
+            () if self.budget.is_interrupted() => Err(Limit::Interrupt),
+            () if deadline.is_some_and(|deadline| Instant::now() > deadline) => Err(Limit::Time),
+            () if space.memory() > room => Err(Limit::Memory),
+            () => Ok(()),
+        };
+        Ok(explored.convert(space, S::ground, allows))
     }
-}
-
-fn out_of_memory() -> Fault {
-    let diagnostic = Diagnostic::error("the states need more memory than is free or allowed");
-    Stop::Limit(Box::new(Exceeded { limit: Limit::Memory, diagnostic })).into()
 }

@@ -22,9 +22,18 @@ pub(crate) fn print(writer: &mut dyn Write, checked: &Checked, colour: bool) -> 
     };
     let tallies: Vec<_> =
         [tally(Severity::Error, "error"), tally(Severity::Warning, "warning")].into_iter().flatten().collect();
-    let found = if tallies.is_empty() { "No faults found".into() } else { tallies.join(" and ") };
     let (states, moves) = (counted(checked.counts.states, "state"), counted(checked.edges as u64, "move"));
-    writeln!(writer, "{found} in {states} and {moves}.")?;
+    let others = counted(checked.other_warnings as u64, "warning");
+    match (tallies.is_empty(), checked.is_complete()) {
+        (false, _) => writeln!(writer, "{} in {states} and {moves}.", tallies.join(" and "))?,
+        (true, false) => {
+            writeln!(writer, "Not all was checked. Nothing showed in the {states} and {moves} that were met.")?
+        }
+        (true, true) if checked.other_warnings > 0 => {
+            writeln!(writer, "{others} on reading the rules, and nothing more in {states} and {moves}.")?;
+        }
+        (true, true) => writeln!(writer, "No faults found in {states} and {moves}.")?,
+    }
     notes(checked).try_for_each(|note| writeln!(writer, "{note}"))
 }
 
@@ -56,7 +65,8 @@ pub(crate) fn json(task: &Task, checked: &Checked) -> Object {
 /// The counterexample, and how many more there are.
 fn message(finding: &Finding) -> String {
     let noun = if finding.kind == Kind::OneWay { "move" } else { "state" };
-    let count = finding.count.filter(|&count| count > 1).map(|count| format!(" (one of {})", counted(count, noun)));
+    let more = finding.count.filter(|&count| count > 1 && finding.kind != Kind::Unreached);
+    let count = more.map(|count| format!(" (one of {})", counted(count, noun)));
     format!("{}{}", finding.diagnostic.message, count.unwrap_or_default())
 }
 
@@ -73,8 +83,14 @@ fn notes(checked: &Checked) -> impl Iterator<Item = String> {
         };
         format!("The check is partial: it stopped {cause}.")
     });
-    let hidden =
-        checked.has_hidden_moves.then(|| "The check is partial: an undefined predicate hides some moves.".into());
+    let ended = checked.ended_by.map(|kind| match kind {
+        Kind::Undefined => "The check is partial: an undefined predicate hides some moves.".into(),
+        _ => format!("The check is partial: it ended at the {} error. Repair that, and check again.", kind.name()),
+    });
+    let board = (checked.lacks_board && checked.ended_by.is_none())
+        .then(|| "If the states number a board, give --board RxC: no move was checked against its edges.".into());
+    let unjudged = (checked.unjudged.iter())
+        .map(|name| format!("{name} looks like a heuristic, and was not judged; give --heuristic {name}."));
     let heuristic = match checked.judged {
         Judged::NoHeuristic | Judged::Unfinished => None,
         Judged::NoGoal => Some("There is no goal, so the heuristic was not judged for overestimates; give TO.".into()),
@@ -89,5 +105,5 @@ fn notes(checked: &Checked) -> impl Iterator<Item = String> {
             grouped(goals as u64)
         )),
     };
-    [partial, hidden, heuristic].into_iter().flatten()
+    [partial, ended, board, heuristic].into_iter().flatten().chain(unjudged)
 }

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::run::{Halting, Run};
 use super::store::Index;
-use super::{Budget, Cost, Counts, Observer, Space, StateGraph, Stop};
+use super::{Budget, Cost, Counts, Limit, Observer, Space, StateGraph, Stop};
 
 /// The states in breadth-first order from the start, which is number 0, and the moves between them.
 pub(crate) struct Explored<State, Cost> {
@@ -90,18 +90,39 @@ fn spread<S: Space>(run: &mut Run<S>, explored: &mut Explored<S::State, S::Cost>
 }
 
 impl<State, C: Cost> Explored<State, C> {
-    /// The same graph with its states in another form.
-    pub(crate) fn try_map<Other, Error>(
+    /// The same graph with its states in another form. Where `allows` gives a limit, only the part before it is kept.
+    pub(crate) fn convert<Other, Context>(
         self,
-        mut convert: impl FnMut(&State) -> Result<Other, Error>,
-    ) -> Result<Explored<Other, C>, Error> {
-        let Self { states, graph, expanded, costs, stop, counts } = self;
-        let stop = match stop {
-            Some(Stop { limit, lower_bound, recent }) => Some(Stop { limit, lower_bound, recent: convert(&recent)? }),
-            None => None,
-        };
-        let states = states.iter().map(convert).collect::<Result<_, _>>()?;
-        Ok(Explored { states, graph, expanded, costs, stop, counts })
+        context: &mut Context,
+        convert: impl Fn(&mut Context, &State) -> Other,
+        allows: impl Fn(&Context) -> Result<(), Limit>,
+    ) -> Explored<Other, C> {
+        /// How many states are converted between two looks at the limits.
+        const STRIDE: usize = 256;
+        let Self { states: originals, mut graph, mut expanded, costs, stop, mut counts } = self;
+        let mut stop = stop.map(|Stop { limit, lower_bound, recent }| Stop {
+            limit,
+            lower_bound,
+            recent: convert(context, &recent),
+        });
+        let mut states = Vec::with_capacity(originals.len());
+        for stride in originals.chunks(STRIDE) {
+            if let (Err(limit), false) = (allows(context), states.is_empty()) {
+                stop = Some(Stop { limit, lower_bound: None, recent: convert(context, &stride[0]) });
+                break;
+            }
+            states.extend(stride.iter().map(|state| convert(context, state)));
+        }
+        if states.len() < originals.len() {
+            let leaves =
+                |&state: &u32| graph.successors(state).last().is_some_and(|&next| next as usize >= states.len());
+            expanded = (0..expanded.min(states.len()) as u32).take_while(|state| !leaves(state)).count();
+            graph.ends.truncate(graph.firsts[expanded]);
+            graph.firsts.truncate(expanded + 1);
+            graph.firsts.resize(states.len() + 1, graph.ends.len());
+            (counts.states, counts.expanded) = (states.len() as u64, expanded as u64);
+        }
+        Explored { states, graph, expanded, costs, stop, counts }
     }
 
     pub(crate) fn cost(&self, edge: usize) -> C {

@@ -4,16 +4,16 @@ use serde_json::{Value, json};
 
 use crate::support::{ROOT, Run, Scratch, TIERS, kdsearch};
 
-fn run(rules: &str, arguments: &[&str]) -> Run {
+pub fn run(rules: &str, arguments: &[&str]) -> Run {
     Scratch::new().with("t.pl", rules).run(&[&["t.pl", "check"], arguments].concat())
 }
 
-fn report(rules: &str, arguments: &[&str]) -> Value {
+pub fn report(rules: &str, arguments: &[&str]) -> Value {
     run(rules, &[arguments, &["--json"]].concat()).json()
 }
 
 /// Each finding's kind and line, and its count if it has one.
-fn findings(rules: &str, arguments: &[&str]) -> Vec<String> {
+pub fn findings(rules: &str, arguments: &[&str]) -> Vec<String> {
     let brief = |finding: &Value| {
         let count = finding.get("count").map(|count| format!(" x{count}")).unwrap_or_default();
         format!("{}:{}{count}", finding["kind"].as_str().unwrap(), finding["line"])
@@ -21,8 +21,8 @@ fn findings(rules: &str, arguments: &[&str]) -> Vec<String> {
     report(rules, arguments)["findings"].as_array().unwrap().iter().map(brief).collect()
 }
 
-const NONE: [&str; 0] = [];
-const LINE: &str = "move(N, M) :- N < 9, M is N + 1.\nmove(N, M) :- N > 0, M is N - 1.\n";
+pub const NONE: [&str; 0] = [];
+pub const LINE: &str = "move(N, M) :- N < 9, M is N + 1.\nmove(N, M) :- N > 0, M is N - 1.\n";
 
 #[test]
 fn every_bundled_file_is_clean() {
@@ -140,7 +140,6 @@ fn a_rule_that_never_fires_is_found_behind_a_wrapper_too() {
     assert_eq!(findings(&format!("{steps}move(A, B) :- step(A, B), B \\= 7."), &["0"]), ["never-fires:2"]);
     assert_eq!(findings(steps, &["0", "--move", "step(From, To)"]), ["never-fires:2"]);
     assert_eq!(findings(steps, &["0", "--move", "step(From, To)", "--max-expanded", "5"]), NONE);
-    assert_eq!(findings(":- dynamic done/0.\nmove(0, 1) :- \\+ done, assertz(done).", &["0"]), NONE);
     assert_eq!(findings("move(a, b).\nmove(isle, light).", &["a"]), NONE);
     assert_eq!(findings("move([a|T], [b|T]).\nmove([x|T], [x|U]) :- move(T, U).", &["[x,a]"]), NONE);
 }
@@ -200,7 +199,7 @@ fn a_partial_check_says_so_and_reports_only_what_it_has_proved() {
 #[test]
 fn rules_that_raise_or_loop_end_the_check() {
     run("move(N, M) :- M is N + Stride.", &["0"]).exits(2).complains("Stride");
-    run("move(X, Y) :- move(Y, X), true.", &["a", "--max-inferences", "10000"]).exits(3).complains("move/2");
+    run("move(X, Y) :- move(Y, X), true.", &["a", "--max-inferences", "10000"]).exits(1).prints("move/2");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod answers;
 mod batch;
 mod bundled;
 mod check;
+mod check_mistakes;
 mod check_planted;
 mod compare;
 mod course;

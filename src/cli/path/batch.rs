@@ -10,13 +10,16 @@ use serde_json::Value;
 use super::{Arguments, batch_file};
 use crate::api::{self, Aim, Counts, Ending, Limits, PathAnswer, Question, Replies, Rules, Task, TierReport};
 use crate::cli::failure::{say, warn};
-use crate::cli::loaded::Loaded;
+use crate::cli::loaded::{Loaded, print_warnings};
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, Output, interrupt, report};
 use crate::render::words::{grouped, number};
 use crate::render::{self, json};
 
 const PATIENCE: Duration = Duration::from_millis(50);
+/// How many lines are tried for a task by which the rules can be judged, and for how long each.
+const LINES_FOR_CAUTIONS: usize = 20;
+const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 struct Batch<'a> {
     loaded: &'a Loaded<'a>,
@@ -51,6 +54,9 @@ pub(super) fn run(
         say("note: with this strategy, the paths may not be shortest");
     }
     let batch = Batch { loaded, arguments, rules };
+    // What is ignored of the rules is the same for every line.
+    let first_task = lines.iter().take(LINES_FOR_CAUTIONS).find_map(|(_, text)| batch.trial_task(text).ok());
+    first_task.iter().for_each(|task| print_warnings(&task.cautions()));
     let reply = |&(line, text): &(usize, &str), limits: &Limits| batch.reply(line, text, limits);
     // A reader that has gone must not wait for the searches that are running.
     let abandon = |_: &Failure| interrupt::flag().store(true, Ordering::Relaxed);
@@ -131,6 +137,13 @@ impl Batch<'_> {
             }
             Err(failure) => Reply { line, text, exit: Err(failure), effort: None },
         }
+    }
+
+    /// A line's task, for a look at it and not for a search.
+    fn trial_task(&self, text: &str) -> Result<Task, Failure> {
+        let (from, to) = batch_file::fields(text, self.rules.operators())?;
+        let question = Question { limits: Limits::new().timeout(TRIAL_TIME), ..self.loaded.question(Some(from), to)? };
+        Ok(self.rules.task(&question, Aim::Goal)?)
     }
 
     /// Each line has a fresh machine, so that its result does not depend on the others.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::link::is_visible;
 use super::{Clause, Entry, Predicate, Program, Scope};
 use crate::data::{Relation, composed};
+use crate::engine::cell::Cell;
 use crate::engine::{builtins, library};
 use crate::syntax::{self, Operators, Place, WriteOptions};
 use crate::term::{Atom, Term};
@@ -66,6 +67,14 @@ impl Definition<'_> {
             }
             Home::Library(clauses) => clauses.to_vec(),
         }
+    }
+
+    /// Its clauses less the facts of a table, which come by the million.
+    pub(crate) fn rules(&self) -> Vec<Clause> {
+        let Home::User(program, predicate) = self.0 else { return self.clauses() };
+        let is_rule = |entry: &&Entry| entry.written.is_some() || entry.record.cells()[predicate.arity] != Cell::TRUE;
+        let entries = predicate.table.iter().map(|(_, entry)| entry);
+        entries.filter(is_rule).map(|entry| program.clause(predicate, entry)).collect()
     }
 }
 

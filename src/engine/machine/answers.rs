@@ -187,7 +187,7 @@ impl Answers<'_> {
 
     /// Ends a goal that gives answers without end, and says which predicate makes them, and where.
     #[cold]
-    pub(crate) fn blame(mut self) -> Option<(String, Option<Place>)> {
+    pub(crate) fn blame(self) -> Option<(String, Option<Place>)> {
         self.machine.end_allowance();
         self.machine.raised_at = FAIL;
         // Answers that take no inference come from a clause's disjunctions, so they run out.

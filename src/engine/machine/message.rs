@@ -66,7 +66,10 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
         }
         ("type_error", [kind, culprit]) if matches!(word(kind), "integer" | "number") && is_expression(culprit) => {
             let text = format!("type error: expected {}, found {}", spaced(kind), show(culprit));
-            return hinted(&text, "only `is` and the comparisons work out arithmetic; `=` and other goals leave it as it is");
+            return hinted(
+                &text,
+                "only `is` and the comparisons work out arithmetic; `=` and other goals leave it as it is",
+            );
         }
         ("type_error", [kind, culprit]) => format!("type error: expected {}, found {}", spaced(kind), show(culprit)),
         ("domain_error", [kind, found])

@@ -65,7 +65,8 @@ impl Machine {
         let callers: Vec<Address> = self.callers().take(MAX_CALLERS).collect();
         let own: Vec<_> = callers.into_iter().filter_map(|site| Some((site, self.goal_at(site)?))).collect();
         let repeats = |site: Address| own.iter().filter(|other| other.0 == site).count();
-        let piled_up = own.iter().rev().find(|(site, _)| repeats(*site) >= MANY_CALLERS).map(|(_, goal)| (*goal).clone());
+        let piled_up =
+            own.iter().rev().find(|(site, _)| repeats(*site) >= MANY_CALLERS).map(|(_, goal)| (*goal).clone());
         // A last call leaves no frame, so a loop of them shows only by its clause, while that calls something else.
         let looping = || {
             let running = own.iter().rev().map(|(_, goal)| *goal).chain(self.goal_at(self.raised_at));

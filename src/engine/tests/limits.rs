@@ -143,6 +143,10 @@ fn the_recursion_is_blamed_and_not_the_helper_that_it_calls() {
         (":- dynamic p/0.", "assertz((p :- atom(a), p)), p"),
     ] {
         let limits = Limits { inferences: Some(50_000), ..Limits::default() };
-        assert_eq!(exceeded(&mut limited(&format!("{helper} {text}"), limits), goal), (Limit::Inferences, true), "{text}");
+        assert_eq!(
+            exceeded(&mut limited(&format!("{helper} {text}"), limits), goal),
+            (Limit::Inferences, true),
+            "{text}"
+        );
     }
 }

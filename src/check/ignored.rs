@@ -1,0 +1,137 @@
+//! What the user wrote and a search does not use, as far as the clauses and a few trial calls show.
+
+use rustc_hash::FxHashSet;
+
+use super::calls::{Predicate, clause_count, mentioned_names, own_clauses, predicate_of, reachable};
+use super::numbered::conjunction;
+use super::probe::Probe;
+use crate::engine::{Clause, Program};
+use crate::problem::Task;
+use crate::problem::conventions::{ACTION, COST, NEXT, STATE, own};
+use crate::spelling::slips;
+use crate::syntax::{Diagnostic, Place};
+use crate::term::{Atom, Term};
+
+/// The predicates that a search looks for, with the arities that it takes.
+const CONVENTIONS: [(&str, &[usize]); 3] = [("move", &[2, 4]), ("unsafe", &[1]), ("heuristic", &[3, 2])];
+/// Names that people give to the test that kdsearch calls `unsafe/1`, or to its opposite.
+const SAFETY_TESTS: [&str; 7] = ["safe", "legal", "illegal", "valid", "invalid", "forbidden", "dangerous"];
+/// How many moves from the start are looked at for a cost.
+const MOST_MOVES: usize = 64;
+
+/// Predicates that the search passes over, though they look meant for it.
+pub(super) fn predicates(task: &Task) -> Vec<Diagnostic> {
+    hidden_costs(task).into_iter().chain(shadowed_heuristic(task)).chain(misnamed(task)).collect()
+}
+
+/// A second answer of `start/1`, where the search began at the first.
+pub(super) fn second_start(task: &Task) -> Option<Diagnostic> {
+    let start = own(task.machine.program(), "start", &[0])?;
+    let is_at_first = Probe::new(task).first(&start)?.first() == Some(&task.start);
+    let second = &task.second_start().filter(|_| is_at_first)?;
+    let clauses = own_clauses(task.machine.program(), predicate_of(&start)?);
+    let is_its_fact = |head: &Term| head.as_callable().is_some_and(|(_, arguments)| arguments[0] == *second);
+    let place = clauses.iter().find(|clause| is_its_fact(&clause.head)).or(clauses.first())?.place();
+    let message = format!("only the first answer of start/1 is used, and not {}", task.abridge(second));
+    Some(warning(message, place, "check it too by giving it as FROM; `path --all-starts` searches from every start"))
+}
+
+/// `move/4` behind `move/2`, unless it only helps that, as `move(X, Y, NextX, NextY)` would.
+fn hidden_costs(task: &Task) -> Option<Diagnostic> {
+    let (program, name) = (task.machine.program(), Atom::new("move"));
+    let costed = own(program, "move", &[STATE, NEXT, ACTION, COST])?;
+    if predicate_of(&task.conventions.moves) != Some((name, 2)) {
+        return None;
+    }
+    let is_called = reachable(program, [&task.conventions.moves].into_iter()).contains(&(name, 4));
+    let from_start =
+        conjunction(vec![Term::compound(Atom::EQUALS, [Term::Variable(STATE), task.start.clone()]), costed]);
+    let answers = Probe::new(task).answers(&from_start, MOST_MOVES);
+    let makes_moves = answers.iter().any(|values| values[COST as usize].as_number().is_some());
+    let clauses = own_clauses(program, (name, 4));
+    let costs_one = |head: &Term| matches!(head.as_callable(), Some((_, [.., Term::Integer(1)])));
+    let is_helper = mentioned_elsewhere(program, (name, 4)) && !makes_moves;
+    if is_helper || (is_called && clauses.iter().all(|clause| costs_one(&clause.head))) {
+        return None;
+    }
+    let message = "move/4 and its costs are not used: there is a move/2, so every move costs 1";
+    let hint = "take move/2 out, or give --move 'move(From,To,Action,Cost)'";
+    Some(warning(message.into(), clauses.first()?.place(), hint))
+}
+
+/// `h/2` beside an `h/3` that is used and has nothing to do with it.
+fn shadowed_heuristic(task: &Task) -> Option<Diagnostic> {
+    let program = task.machine.program();
+    let (name, _) =
+        task.conventions.heuristic_predicate.filter(|&(name, arity)| arity == 3 && program.defines(name, 2))?;
+    let calls = |caller, callee| {
+        let goal = Term::compound(name, vec![Term::NIL; caller]);
+        reachable(program, [&goal].into_iter()).contains(&(name, callee))
+    };
+    let shown = task.write(&Term::Atom(name));
+    let message = format!("{shown}/2 is not used: the heuristic is {shown}/3");
+    let place = own_clauses(program, (name, 2)).first()?.place();
+    (!calls(2, 3) && !calls(3, 2)).then(|| warning(message, place, &format!("--heuristic {shown}/2 chooses it")))
+}
+
+/// Predicates that nothing calls, whose name or arity is a slip away from one that would be used.
+fn misnamed(task: &Task) -> Vec<Diagnostic> {
+    let program = task.machine.program();
+    let is_searched = |name: &str| {
+        name != "move" || predicate_of(&task.conventions.moves).is_some_and(|(moves, _)| moves.name() == name)
+    };
+    let suspicion = |(name, arity): Predicate| {
+        let text = name.name();
+        if arity == 1 && SAFETY_TESTS.contains(&text) && task.conventions.unsafe_test.is_none() {
+            return Some("call it from the moves, or say which states to avoid with unsafe/1".to_owned());
+        }
+        let &(meant, arities) = CONVENTIONS.iter().find(|(meant, _)| is_slip_for(text, meant) && is_searched(meant))?;
+        let has_arity = arities.contains(&arity);
+        // With both wrong it is another predicate, and with neither it is used.
+        ((text == meant) != has_arity).then(|| {
+            let forms: Vec<_> = arities.iter().map(|arity| format!("{meant}/{arity}")).collect();
+            format!("a search looks for {}", forms.join(" or "))
+        })
+    };
+    let suspects: Vec<_> =
+        program.user_predicates().into_iter().filter_map(|own| Some((own, suspicion(own)?))).collect();
+    let given = task.conventions.moves.subterms().filter_map(predicate_of).chain(task.conventions.heuristic_predicate);
+    let given: FxHashSet<_> = given.collect();
+    let unused = suspects.into_iter().filter(|&(own, _)| {
+        !given.contains(&own)
+            && clause_count(program, own) > 0
+            && !mentioned_elsewhere(program, own)
+            && !wraps(program, own)
+    });
+    let report = |((name, arity), hint): (Predicate, String)| {
+        let message = format!("{}/{arity} is not used: nothing calls it", task.write(&Term::Atom(name)));
+        warning(message, own_clauses(program, (name, arity)).first().and_then(Clause::place), &hint)
+    };
+    unused.map(report).collect()
+}
+
+/// `move2` and `moves` are names of their own, where `mvoe` and `huristic` are not.
+fn is_slip_for(name: &str, meant: &str) -> bool {
+    let is_variant = name.len() > meant.len() && (name.starts_with(meant) || name.ends_with(meant));
+    let keeps_initial = name.to_lowercase().chars().next() == meant.chars().next();
+    let same_letters = name.chars().all(|letter| meant.contains(letter.to_ascii_lowercase()));
+    !is_variant && keeps_initial && slips(name, meant).is_some() && (same_letters || meant.len() > 4)
+}
+
+fn mentioned_elsewhere(program: &Program, (name, arity): Predicate) -> bool {
+    mentioned_names(program)
+        .any(|(caller, callee)| caller != (name, arity) && (callee == (name, arity) || callee == (name, 0)))
+}
+
+/// Whether a predicate is built on one that a search uses, as a driver `move/3` may be on `move/2`.
+fn wraps(program: &Program, (name, arity): Predicate) -> bool {
+    let goal = Term::compound(name, vec![Term::NIL; arity]);
+    let is_convention = |&(called, count): &Predicate| {
+        CONVENTIONS.iter().any(|(meant, arities)| called.name() == *meant && arities.contains(&count))
+    };
+    reachable(program, [&goal].into_iter()).iter().any(is_convention)
+}
+
+fn warning(message: String, place: Option<Place>, hint: &str) -> Diagnostic {
+    Diagnostic { place, ..Diagnostic::warning(message).with_hint(hint) }
+}
