@@ -131,7 +131,8 @@ fn fixed_predicate(machine: &Machine, goal: &Term) -> Option<Predicate> {
     let Resolved::Predicate(definition) = machine.program().resolve(Scope::User, name, arguments.len()) else {
         return None;
     };
-    (definition.scope() == Scope::User && !definition.is_dynamic()).then_some((name, arguments.len()))
+    (definition.scope() == Scope::User && !definition.is_dynamic() && !definition.is_tabled())
+        .then_some((name, arguments.len()))
 }
 
 fn is_variable(term: &Term, variable: u32) -> bool {

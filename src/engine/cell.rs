@@ -25,6 +25,7 @@ pub(crate) enum Tag {
 
 const TAG_BITS: u32 = 3;
 const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+const LEVEL_SHIFT: u32 = 32 + TAG_BITS;
 
 impl Cell {
     pub(crate) const NIL: Self = Self::atom(Atom::NIL);
@@ -34,6 +35,8 @@ impl Cell {
     pub(crate) const ANY: Self = Self(0);
     pub(crate) const FLOAT_BOX: Self = Self::functor(Atom::SLASH, 2);
     pub(crate) const INTEGER_BOX: Self = Self::functor(Atom::PLUS, 2);
+    /// The functor that stands just before an attributed variable.
+    pub(crate) const ATTRIBUTED: Self = Self::functor(Atom::ATTRIBUTED, 4);
     pub(crate) const MAX_ARITY: usize = (1 << 28) - 1;
 
     #[inline(always)]
@@ -54,6 +57,21 @@ impl Cell {
 
     pub(crate) const fn count(value: usize) -> Self {
         Self::small(value as i64)
+    }
+
+    /// A number of choice points, for a cut. It is an atom with bits that no atom has, so that it can be found again.
+    #[inline(always)]
+    pub(crate) const fn level(choices: usize) -> Self {
+        Self((choices as u64 + 1) << LEVEL_SHIFT | Tag::Atom as u64)
+    }
+
+    pub(crate) const fn is_level(self) -> bool {
+        self.is(Tag::Atom) && self.0 >> LEVEL_SHIFT != 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn as_level(self) -> usize {
+        ((self.0 >> LEVEL_SHIFT) as usize).wrapping_sub(1)
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ pub(crate) enum Cause {
     Limit(Limit),
     /// A built-in with an effect was about to run where effects are forbidden.
     Effect,
+    /// A built-in has succeeded and made the first attributed variable, so the machine must now watch for wake-ups.
+    Watch,
     /// Ends the run as it is.
     Stop(Stop),
 }

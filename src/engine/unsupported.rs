@@ -26,20 +26,21 @@ const OMISSIONS: [Omission; 10] = [
         names: "assert/2 asserta/2 assertz/2 clause/3 nth_clause instance/2",
     },
     Omission {
-        reason: "constraints are not supported, and its arguments could still become equal",
-        way_round: "move it after the goals that bind its arguments",
-        names: "dif",
+        reason: "it is beyond the core of library(clpfd), which is all that is provided",
+        way_round: "the core is #=, #\\=, #<, #>, #=<, #>=, in, ins, all_different, all_distinct, sum, label and labeling",
+        names: "#<==> #==> #<== #\\/ #/\\ #\\ in_set element/3 tuples_in global_cardinality circuit/1 cumulative \
+                disjoint2 automaton chain/2 lex_chain serialized scalar_product zcompare indomain fd_var fd_dom fd_inf \
+                fd_sup fd_size",
     },
     Omission {
-        reason: "constraints are not supported",
-        way_round: "generate values with between/3 or member/2, then test them with is/2, the comparisons or \\==",
-        names: "clpfd clpr clpq clpb chr #= #\\= #< #> #=< #>= in ins label labeling all_different all_distinct {} \
-                fd_domain fd_labeling fd_all_different freeze when put_attr get_attr",
+        reason: "the only constraints are dif/2, freeze/2, when/2 and the core of library(clpfd)",
+        way_round: "use those, or generate values with between/3 or member/2 and then test them",
+        names: "clpr clpq clpb clpz chr {} fd_domain fd_labeling fd_all_different put_attr get_attr del_attr",
     },
     Omission {
-        reason: "tabling is not supported",
-        way_round: "carry a list of visited states, remember results with assertz/1, or let `path` do the search",
-        names: "tabling table abolish_all_tables",
+        reason: "tables have no negation of their own",
+        way_round: "\\+ is sound for a tabled goal that does not depend on its caller",
+        names: "tnot undefined not_exists",
     },
     Omission {
         reason: "a program can only read files",
@@ -65,7 +66,7 @@ const OMISSIONS: [Omission; 10] = [
 
 const OTHER_LIBRARY: Omission = Omission {
     reason: "it is not among the built-in libraries",
-    way_round: "the libraries lists, apply, pairs, ordsets, assoc, rbtrees, heaps, random, aggregate and yall are built in",
+    way_round: "lists, apply, pairs, ordsets, assoc, heaps, random, aggregate, yall, dcg/basics and clpfd are built in",
     names: "",
 };
 

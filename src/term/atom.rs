@@ -137,6 +137,7 @@ known_atoms! {
     SLASH "/"
     LESS "<"
     GREATER ">"
+    ATTRIBUTED "$attributed"
 }
 
 #[cfg(test)]

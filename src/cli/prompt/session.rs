@@ -101,10 +101,10 @@ impl Session {
     ) -> io::Result<Ending> {
         let (console, limits) = (self.console.clone(), self.limits.clone());
         self.solve(query, |answers| {
-            let values = answers.terms()?;
+            let (values, goals) = answers.terms_and_goals()?;
             let machine = answers.machine();
             end_line(machine, &console).map_err(Stop::Output)?;
-            let text = bindings(&query.clause.variable_names, &values, machine.program().operators());
+            let text = bindings(&query.clause.variable_names, &values, &goals, machine.program().operators());
             let answer = Answer { text, values, may_have_more: answers.may_have_more() };
             let more = wants_more(answer).map_err(Stop::Output)?;
             // The time that the user takes to decide is not the query's.

@@ -12,7 +12,7 @@ use crate::term::arithmetic::{ArithmeticError, Binary};
 pub(super) static BUILTINS: &[Builtin] = &[
     pure("throw", 1, throw),
     effect("halt", 1, |machine| Err(Stop::Halt(machine.integer(machine.arguments::<1>()[0])? as i32).into())),
-    pure("cut_", 1, |machine| machine.cut(machine.arguments::<1>()[0].address()).map(|()| true)),
+    pure("cut_", 1, |machine| machine.cut(machine.arguments::<1>()[0].as_level()).map(|()| true)),
     pure("start_catch_", 2, start_catch),
     pure("leave_catch_", 1, leave_catch),
     // A handler is there for its effects, and may run where nobody could be told that one was forbidden.
@@ -48,13 +48,13 @@ fn leave_catch(machine: &mut Machine) -> Step {
 
 fn start_cleanup(machine: &mut Machine) -> Step {
     let [_, level] = machine.arguments();
-    machine.heap.unify(level, Cell::count(machine.choices.len()));
+    machine.heap.unify(level, Cell::level(machine.choices.len()));
     machine.push_cleanup();
     Ok(true)
 }
 
 fn leave_cleanup(machine: &mut Machine) -> Step {
-    let level = machine.arguments::<1>()[0].address();
+    let level = machine.arguments::<1>()[0].as_level();
     if level + 1 == machine.choices.len() {
         machine.cut(level)?;
     }
@@ -73,7 +73,7 @@ fn add_to_bag(machine: &mut Machine) -> Step {
     let [answer] = machine.arguments();
     let Some(bag) = machine.bags.last_mut() else { return Ok(false) };
     let (start, mut room) = (bag.cells.len(), machine.heap.room);
-    machine.heap.copy_out(&[answer, Cell::NIL], &mut bag.cells, &mut room)?;
+    machine.heap.copy_out(&[answer, Cell::NIL], &mut bag.cells, &mut room, heap::Attributes::Kept)?;
     machine.heap.room = room;
     bag.cells[bag.tail] = Cell::pointer(Tag::List, start);
     bag.tail = start + 1;
@@ -84,6 +84,9 @@ fn close_bag(machine: &mut Machine) -> Step {
     let [list, tail] = machine.arguments();
     let Some(bag) = machine.bags.pop() else { return Ok(false) };
     let start = machine.heap.copy_in(&bag.cells)?;
+    if machine.heap.is_watching() {
+        machine.heap.watch_all();
+    }
     machine.heap.room += bag.cells.capacity();
     machine.heap.cells[start + bag.tail] = tail;
     machine.unify(list, machine.heap.cells[start])

@@ -100,7 +100,7 @@ fn search(machine: &mut Machine, head: Cell, body: Cell, purpose: Purpose) -> St
 }
 
 /// The predicate that the first two arguments name, unless it is protected.
-fn named(machine: &mut Machine) -> Step<PredicateId> {
+pub(super) fn named(machine: &mut Machine) -> Step<PredicateId> {
     let [name, arity] = machine.arguments();
     let (name, arity) = (machine.atom(name)?, machine.size(arity)?);
     if arity > MAX_ARITY {
@@ -133,6 +133,7 @@ fn abolish(machine: &mut Machine) -> Step {
     machine.tidy(id);
     let predicate = machine.program.change(id);
     (predicate.is_dynamic, predicate.is_declared, predicate.is_packed) = (false, false, false);
+    predicate.tabling = None;
     Ok(true)
 }
 
@@ -146,6 +147,9 @@ fn properties(machine: &mut Machine) -> Step {
     let (words, clauses) = match machine.program.resolve(Scope::User, machine.atom(name)?, machine.size(arity)?) {
         Resolved::Unknown => return Ok(false),
         Resolved::Builtin => ("defined visible static built_in system", None),
+        Resolved::Predicate(found) if found.is_tabled() => {
+            ("defined visible static tabled", Some(found.clause_count()))
+        }
         Resolved::Predicate(found) if found.is_dynamic() => ("defined visible dynamic", Some(found.clause_count())),
         Resolved::Predicate(found) => ("defined visible static", Some(found.clause_count())),
     };
@@ -168,7 +172,7 @@ fn list(machine: &mut Machine) -> Step {
 }
 
 /// The address of a variable's value in the heap's list of backtrackable globals, which runs `[Name, Value, ...]`.
-fn backtrackable(machine: &Machine, name: Cell) -> Option<usize> {
+pub(super) fn backtrackable(machine: &Machine, name: Cell) -> Option<usize> {
     let heap = &machine.heap;
     let mut rest = heap.cells[GLOBALS];
     while rest.is(Tag::List) {
@@ -196,6 +200,11 @@ fn set_global(machine: &mut Machine) -> Step {
 fn set_global_until_backtracking(machine: &mut Machine) -> Step {
     let [name, value] = machine.arguments();
     machine.atom(name)?;
+    set_backtrackable(machine, name, value);
+    Ok(true)
+}
+
+pub(super) fn set_backtrackable(machine: &mut Machine, name: Cell, value: Cell) {
     if let Some(address) = backtrackable(machine, name) {
         machine.heap.assign(address, value);
     } else {
@@ -203,7 +212,6 @@ fn set_global_until_backtracking(machine: &mut Machine) -> Step {
         let list = machine.heap.cons(name, rest);
         machine.heap.assign(GLOBALS, list);
     }
-    Ok(true)
 }
 
 /// Fails where there is no such variable.

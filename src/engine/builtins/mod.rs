@@ -9,8 +9,10 @@ mod input;
 mod lists;
 mod output;
 mod system;
+mod tabling;
 mod terms;
 mod text;
+mod waiting;
 
 use super::Machine;
 use super::cell::Cell;
@@ -49,6 +51,8 @@ fn all() -> impl Iterator<Item = &'static Builtin> {
         input::BUILTINS,
         files::BUILTINS,
         system::BUILTINS,
+        tabling::BUILTINS,
+        waiting::BUILTINS,
     ];
     tables.into_iter().flatten()
 }

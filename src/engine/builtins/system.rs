@@ -45,6 +45,7 @@ fn use_library(machine: &mut Machine) -> Step {
     let Some(name) = library::optional(&machine.atomic(machine.arguments::<1>()[0])?) else { return Ok(false) };
     if !machine.program.libraries.contains(&name) {
         machine.program.libraries.push(name);
+        library::define_operators(name, &mut machine.program.operators);
     }
     Ok(true)
 }

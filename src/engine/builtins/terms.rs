@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Builtin, is_unbound, pure};
 use crate::engine::Machine;
 use crate::engine::cell::{Cell, Tag};
+use crate::engine::heap::Attributes;
 use crate::engine::signal::{self, Step};
 use crate::term::{Atom, Term};
 
@@ -14,7 +15,8 @@ pub(super) static BUILTINS: &[Builtin] = &[
     pure("functor", 3, functor),
     pure("arg", 3, argument),
     pure("=..", 2, univ),
-    pure("copy_term", 2, copy_term),
+    pure("copy_term", 2, |machine| copy_term(machine, Attributes::Kept)),
+    pure("copy_term_nat", 2, |machine| copy_term(machine, Attributes::Dropped)),
     pure("term_variables", 2, term_variables),
     pure("ground", 1, |machine| Ok(machine.heap.is_ground(machine.registers[0]))),
     pure("cyclic_term", 1, |machine| Ok(machine.heap.is_cyclic(machine.registers[0]))),
@@ -101,9 +103,9 @@ fn univ(machine: &mut Machine) -> Step {
     machine.unify_list(list, &items)
 }
 
-fn copy_term(machine: &mut Machine) -> Step {
+fn copy_term(machine: &mut Machine, attributes: Attributes) -> Step {
     let [original, copy] = machine.arguments();
-    let duplicate = machine.heap.duplicate(original)?;
+    let duplicate = machine.heap.duplicate(original, attributes)?;
     machine.unify(copy, duplicate)
 }
 
@@ -158,7 +160,7 @@ fn set_argument_for_good(machine: &mut Machine) -> Step {
         if value.is_pointer() { machine.choices[machine.base_level - 1].heap as usize } else { machine.heap.floor };
     let Some(address) = changeable(machine, lowest)? else { return Ok(false) };
     if value.is_pointer() {
-        value = machine.heap.duplicate(value)?;
+        value = machine.heap.duplicate(value, Attributes::Kept)?;
         machine.keep_heap();
     }
     machine.heap.cells[address] = value;

@@ -2,7 +2,7 @@
 
 use super::goal::{Action, Goal, variables_in, variables_of};
 use super::registers::members;
-use super::{Address, Compiler, FAIL, Instruction, Register, Site, TooLarge, Variables};
+use super::{Address, Compiler, FAIL, Instruction, Pause, Register, Site, TooLarge, Variables};
 use crate::engine::database::PredicateId;
 use crate::term::{Atom, Term};
 
@@ -14,6 +14,7 @@ impl Compiler<'_> {
             let ends_clause = is_last && position + 1 == goals.len();
             self.registers.start_goal(&goals[position..], later | goal.variables);
             self.blame(&goal.source);
+            self.allow_pause();
             match &goal.action {
                 Action::Call(predicate, arguments) => self.call(*predicate, arguments, later, ends_clause)?,
                 Action::Either(..) | Action::Branch(..) => self.alternatives(goal, later, ends_clause)?,
@@ -27,6 +28,13 @@ impl Compiler<'_> {
             self.leave(Instruction::Proceed);
         }
         Ok(())
+    }
+
+    /// Lets woken goals run before the goal that starts here.
+    fn allow_pause(&mut self) {
+        let needed = self.registers.needed;
+        let live = members(needed).filter_map(|variable| self.registers.location(variable));
+        self.pause = Some((Pause::new(live, self.registers.has_frame), self.site(needed).live_slots));
     }
 
     fn leave(&mut self, instruction: Instruction) {

@@ -206,8 +206,10 @@ impl Lowering<'_> {
         goals: &mut Vec<Goal>,
     ) -> Result<Action, TooLarge> {
         let mut first = self.opaque(condition)?;
+        // A binding may wake goals that have several answers, which a soft cut must keep.
+        let may_bind = arrow == Atom::IF_THEN;
         let needs_no_undo = first.split_last().is_none_or(|(last, rest)| {
-            rest.iter().all(Goal::is_test) && (last.is_test() || last.as_constant_match().is_some())
+            rest.iter().all(Goal::is_test) && (last.is_test() || may_bind && last.as_constant_match().is_some())
         });
         if needs_no_undo {
             return Ok(Action::Branch(first, then, otherwise));

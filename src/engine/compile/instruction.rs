@@ -18,6 +18,11 @@ pub(crate) const FAIL: Address = 0;
 /// Where [`Instruction::Answer`] stands in every program.
 pub(crate) const ANSWER: Address = 1;
 
+/// Where [`Instruction::ResumePaused`] stands in every program. It ends a frame of one slot, as does the next.
+pub(crate) const PAUSED: Address = 3;
+/// Where [`Instruction::AddTabled`] stands in every program.
+pub(crate) const TABLED: Address = 4;
+
 /// Arguments arrive in the first registers. A call overwrites all registers, so what outlives it goes in a frame.
 /// A test that does not hold jumps to `otherwise`, which is [`FAIL`] outside the condition of an if-then-else.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +30,10 @@ pub(crate) enum Instruction {
     Fail,
     /// The continuation of a goal that Rust asked for.
     Answer,
+    /// The continuation of the goals that a binding has woken.
+    ResumePaused,
+    /// The continuation of the clauses of a tabled predicate.
+    AddTabled,
     Call(PredicateId),
     /// A last call.
     Execute(PredicateId),
@@ -257,10 +266,41 @@ impl Orders {
 /// What the collector and error messages need to know about an instruction.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Site {
-    /// At a call or a choice point, the frame's slots that hold something still needed.
+    /// At a call, a choice point or a pause, the frame's slots that hold something still needed.
     pub(crate) live_slots: u128,
     /// In the user's code, the position of its goal among the program's source goals.
     pub(crate) goal: Option<u32>,
     /// The clause's variables that are its arithmetic operands.
     pub(crate) operands: [Option<u8>; 2],
+    /// The size of its clause's frame.
+    pub(crate) frame_slots: u8,
+    /// At the start of a goal, its position among the program's pauses.
+    pub(crate) pause: Option<u32>,
+}
+
+impl Site {
+    pub(crate) fn slots(self) -> impl Iterator<Item = usize> {
+        super::registers::members(self.live_slots).map(|slot| slot as usize)
+    }
+}
+
+/// What a clause needs kept if woken goals run before one of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pause {
+    /// One bit for each register that holds something still needed.
+    live: [u64; REGISTERS / 64],
+    pub(crate) has_frame: bool,
+}
+
+impl Pause {
+    pub(super) fn new(registers: impl Iterator<Item = Register>, has_frame: bool) -> Self {
+        let mut live = [0; REGISTERS / 64];
+        registers.for_each(|register| live[usize::from(register / 64)] |= 1 << (register % 64));
+        Self { live, has_frame }
+    }
+
+    pub(crate) fn registers(self) -> impl Iterator<Item = Register> {
+        let word = |(index, bits): (u32, u64)| super::registers::members(bits.into()).map(move |bit| 64 * index + bit);
+        (0..).zip(self.live).flat_map(word).map(|register| register as Register)
+    }
 }

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 pub(crate) use goal::{is_body, is_connective};
 pub(crate) use instruction::{
-    ANSWER, Address, FAIL, Instruction, MAX_ARITY, Orders, REGISTERS, Register, Relation, Site, TypeTest,
+    ANSWER, Address, FAIL, Instruction, MAX_ARITY, Orders, PAUSED, Pause, REGISTERS, Register, Relation, Site, TABLED,
+    TypeTest,
 };
 
 use super::cell::Cell;
@@ -39,30 +40,40 @@ pub(crate) struct Code {
     pub(crate) sites: Vec<Site>,
     pub(crate) goals: Vec<SourceGoal>,
     pub(crate) records: Vec<Record>,
+    pub(crate) pauses: Vec<Pause>,
 }
 
 /// The size of the code at some time.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Extent([usize; 3]);
+pub(crate) struct Extent([usize; 4]);
 
 impl Default for Code {
     fn default() -> Self {
-        let instructions = vec![Instruction::Fail, Instruction::Answer];
-        Self { sites: vec![Site::default(); instructions.len()], instructions, goals: Vec::new(), records: Vec::new() }
+        use Instruction::{AddTabled, Answer, Fail, ResumePaused};
+        let (plain, framed) = (Site::default(), Site { live_slots: 1, frame_slots: 1, ..Site::default() });
+        // A frame is described by the site before its continuation, which is all that the second `Fail` is for.
+        Self {
+            instructions: vec![Fail, Answer, Fail, ResumePaused, AddTabled],
+            sites: vec![plain, Site { pause: Some(0), ..plain }, framed, framed, Site { pause: Some(1), ..framed }],
+            goals: Vec::new(),
+            records: Vec::new(),
+            pauses: [false, true].map(|has_frame| Pause::new(std::iter::empty(), has_frame)).into(),
+        }
     }
 }
 
 impl Code {
     pub(crate) fn extent(&self) -> Extent {
-        Extent([self.instructions.len(), self.goals.len(), self.records.len()])
+        Extent([self.instructions.len(), self.goals.len(), self.records.len(), self.pauses.len()])
     }
 
     /// Drops what was added since, which nothing may refer to.
-    pub(crate) fn truncate(&mut self, Extent([instructions, goals, records]): Extent) {
+    pub(crate) fn truncate(&mut self, Extent([instructions, goals, records, pauses]): Extent) {
         self.instructions.truncate(instructions);
         self.sites.truncate(instructions);
         self.goals.truncate(goals);
         self.records.truncate(records);
+        self.pauses.truncate(pauses);
     }
 }
 
@@ -77,6 +88,8 @@ struct Compiler<'a> {
     entry_level: u32,
     /// The variable that each slot of the frame holds.
     slots: Vec<u32>,
+    /// Where the next instruction starts a goal, the pause there and its live slots.
+    pause: Option<(Pause, u128)>,
 }
 
 /// Adds a clause's code to the program and returns its address, unless it is too large.
@@ -97,7 +110,8 @@ fn try_compile(program: &mut Program, scope: Scope, clause: &Arc<Clause>) -> Res
     let arguments = clause.head.as_callable().map_or(&[][..], |(_, arguments)| arguments);
     let registers = Registers::new(arguments.len().max(widest_call(&body)));
     let blamed = (scope == Scope::User).then_some(clause);
-    let mut compiler = Compiler { code: &mut program.code, blamed, goal: None, registers, entry_level, slots: vec![] };
+    let mut compiler =
+        Compiler { code: &mut program.code, blamed, goal: None, registers, entry_level, slots: vec![], pause: None };
     let start = compiler.here();
     compiler.blame(&clause.head);
     compiler.head(arguments, &body)?;
@@ -107,6 +121,7 @@ fn try_compile(program: &mut Program, scope: Scope, clause: &Arc<Clause>) -> Res
             *slots = compiler.slots.len() as u8;
         }
     }
+    compiler.code.sites[start as usize..].iter_mut().for_each(|site| site.frame_slots = compiler.slots.len() as u8);
     Ok(start)
 }
 
@@ -151,7 +166,11 @@ impl Compiler<'_> {
         self.emit_at(instruction, Site::default())
     }
 
-    fn emit_at(&mut self, instruction: Instruction, site: Site) -> Address {
+    fn emit_at(&mut self, instruction: Instruction, mut site: Site) -> Address {
+        if let Some((pause, live_slots)) = self.pause.take() {
+            (site.pause, site.live_slots) = (Some(self.code.pauses.len() as u32), site.live_slots | live_slots);
+            self.code.pauses.push(pause);
+        }
         self.code.instructions.push(instruction);
         self.code.sites.push(Site { goal: self.goal, ..site });
         self.here() - 1
@@ -159,6 +178,8 @@ impl Compiler<'_> {
 
     /// Points the jump of an earlier instruction at the next one.
     fn land(&mut self, jump: Address) {
+        // What is live on the way that falls through need not be on the way that jumps.
+        self.pause = None;
         let here = self.here();
         if let Some(target) = self.code.instructions[jump as usize].target() {
             *target = here;

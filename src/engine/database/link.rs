@@ -23,6 +23,8 @@ pub(crate) enum Link {
     Switch(Switch),
     /// A dynamic or large predicate.
     Table,
+    /// A predicate whose answers are remembered.
+    Tabled,
     Builtin(&'static Builtin),
     /// `call/N`.
     Call,
@@ -52,7 +54,12 @@ impl Program {
     pub(in crate::engine) fn link(&mut self, id: PredicateId) -> Link {
         let predicate = self.predicate(id);
         let (scope, name, arity) = (predicate.scope, predicate.name, predicate.arity);
-        let link = if predicate.is_dynamic || predicate.is_packed {
+        let is_scanned = predicate.is_dynamic || predicate.is_packed;
+        let link = if predicate.tabling.is_some() {
+            let clauses = if is_scanned { Link::Table } else { self.link_static(id) };
+            self.tabled_links.insert(id.0, clauses);
+            Link::Tabled
+        } else if is_scanned {
             Link::Table
         } else if predicate.exists() {
             self.link_static(id)

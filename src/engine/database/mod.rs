@@ -58,6 +58,14 @@ pub(crate) struct Predicate {
     pub(crate) data: Option<Arc<Relation>>,
     /// Whether its facts are those of `data`, and `table` is empty.
     pub(crate) is_packed: bool,
+    pub(crate) tabling: Option<Arc<Tabling>>,
+}
+
+/// What `:- table` says of a predicate.
+pub(crate) struct Tabling {
+    /// The positions of the arguments that have a mode, and a list of those modes.
+    pub(crate) moded: Vec<usize>,
+    pub(crate) modes: Record,
 }
 
 impl Predicate {
@@ -93,6 +101,8 @@ pub(crate) struct Program {
     predicates: Vec<Arc<Predicate>>,
     /// How to enter each predicate.
     pub(super) links: Vec<Link>,
+    /// How to enter the clauses behind each [`Link::Tabled`].
+    pub(super) tabled_links: FxHashMap<u32, Link>,
     /// The clauses that [`Link::Switch`] chooses among.
     pub(super) candidates: Vec<Candidate>,
     pub(super) code: Code,
@@ -132,6 +142,7 @@ impl Program {
             source: None,
             since: 0,
             table: Table::new(arity),
+            tabling: None,
             data: None,
             is_packed: false,
         }));

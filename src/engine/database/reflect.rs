@@ -44,6 +44,11 @@ impl Definition<'_> {
         matches!(self.0, Home::User(_, predicate) if predicate.is_dynamic)
     }
 
+    /// Its clauses alone do not say what the answers of such a predicate are.
+    pub(crate) fn is_tabled(&self) -> bool {
+        matches!(self.0, Home::User(_, predicate) if predicate.tabling.is_some())
+    }
+
     pub(crate) fn clause_count(&self) -> usize {
         match self.0 {
             Home::User(_, predicate) => predicate.len(),

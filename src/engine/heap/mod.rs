@@ -1,5 +1,6 @@
 //! The terms of a running program, and the trail that undoes bindings.
 
+mod attributes;
 mod convert;
 mod ground;
 mod record;
@@ -9,7 +10,7 @@ mod walk;
 use std::ops::Range;
 
 pub(crate) use ground::{Ground, GroundTerms};
-pub(crate) use record::Record;
+pub(crate) use record::{Attributes, Record};
 
 use super::cell::{Cell, Tag};
 use super::signal::{self, Step};
@@ -24,6 +25,10 @@ pub(crate) struct Heap {
     pub(crate) trail: Vec<(usize, Cell)>,
     /// Cells below this are older than the newest choice point, so changes to them are trailed.
     pub(crate) boundary: usize,
+    /// Attributed variables lie below this, and the boundary never does. It is 0 until there is one.
+    pub(crate) watched: usize,
+    /// How much of the trail has been searched for attributed variables.
+    pub(crate) scanned: usize,
     /// Cells below this are hash-consed ground terms, which outlive every call.
     pub(crate) floor: usize,
     /// How many more cells the memory limit allows, beyond those reserved.
@@ -36,7 +41,17 @@ pub(crate) struct Heap {
 impl Heap {
     pub(crate) fn new(room: usize) -> Self {
         let (trail, pairs) = (Vec::new(), Vec::new());
-        Self { cells: vec![Cell::NIL], trail, boundary: 0, floor: 1, room, work: 0.into(), pairs }
+        Self {
+            cells: vec![Cell::NIL],
+            trail,
+            boundary: 0,
+            watched: 0,
+            scanned: 0,
+            floor: 1,
+            room,
+            work: 0.into(),
+            pairs,
+        }
     }
 
     #[inline(always)]

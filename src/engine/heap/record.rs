@@ -11,6 +11,14 @@ use crate::term::Term;
 #[derive(Clone, Debug)]
 pub(crate) struct Record(Box<[Cell]>);
 
+/// What a copy does with the goals that wait on its variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Attributes {
+    Dropped,
+    /// Such a copy must not outlast the goal, and is followed by [`Heap::watch_all`] when it comes back in.
+    Kept,
+}
+
 impl Record {
     pub(crate) fn from_terms<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Self {
         let mut cells = Vec::new();
@@ -38,24 +46,35 @@ impl Record {
 
 impl Heap {
     pub(crate) fn record(&mut self, roots: &[Cell]) -> Step<Record> {
+        self.record_with(roots, Attributes::Dropped)
+    }
+
+    pub(crate) fn record_with(&mut self, roots: &[Cell], attributes: Attributes) -> Step<Record> {
         let mut cells = Vec::with_capacity(roots.len());
-        self.copy_out(roots, &mut cells, &mut self.available())?;
+        self.copy_out(roots, &mut cells, &mut self.available(), attributes)?;
         Ok(Record(cells.into()))
     }
 
     /// Appends a copy of `roots`, and then of all that they hold, to cells that start at address 0.
-    pub(crate) fn copy_out(&mut self, roots: &[Cell], copy: &mut Vec<Cell>, room: &mut usize) -> Step<()> {
+    pub(crate) fn copy_out(
+        &mut self,
+        roots: &[Cell],
+        copy: &mut Vec<Cell>,
+        room: &mut usize,
+        attributes: Attributes,
+    ) -> Step<()> {
+        let keeps_attributes = attributes == Attributes::Kept && self.is_watching();
         // While it lasts, each variable seen holds the address of its copy, tagged as a functor.
         let mut variables = SmallVec::<[Cell; 8]>::new();
         let start = copy.len();
-        let mut finished = self.scan(roots, copy, room, &mut variables, self.cells.len());
+        let mut finished = self.scan(roots, copy, room, &mut variables, self.cells.len(), keeps_attributes);
         if let Ok(false) = finished {
             // A copy larger than the heap has sharing, which is fine, or a cycle.
             self.release(&mut variables);
             copy.truncate(start);
             finished = match roots.iter().any(|&root| self.is_cyclic(root)) {
                 true => Err(signal::cyclic()),
-                false => self.scan(roots, copy, room, &mut variables, usize::MAX),
+                false => self.scan(roots, copy, room, &mut variables, usize::MAX, keeps_attributes),
             };
         }
         self.release(&mut variables);
@@ -77,6 +96,7 @@ impl Heap {
         room: &mut usize,
         variables: &mut SmallVec<[Cell; 8]>,
         patience: usize,
+        keeps_attributes: bool,
     ) -> Step {
         let mut next = copy.len();
         grow(copy, roots.len(), room)?;
@@ -86,6 +106,14 @@ impl Heap {
             if original.is_pointer() {
                 let cell = self.resolve(original);
                 copy[next] = match cell.tag() {
+                    Tag::Reference if keeps_attributes && let Some(structure) = self.attributes(cell) => {
+                        let (own, block) = (copy.len() + 1, structure.block(&self.cells));
+                        grow(copy, block.len(), room)?;
+                        copy.extend_from_slice(&self.cells[block]);
+                        self.cells[cell.address()] = Cell::pointer(Tag::Functor, own);
+                        variables.push(cell);
+                        Cell::reference(own)
+                    }
                     Tag::Reference => {
                         self.cells[cell.address()] = Cell::pointer(Tag::Functor, next);
                         variables.push(cell);
@@ -130,8 +158,12 @@ impl Heap {
     }
 
     /// A copy with fresh variables.
-    pub(crate) fn duplicate(&mut self, term: Cell) -> Step<Cell> {
-        let record = self.record(&[term])?;
-        self.recall(&record)
+    pub(crate) fn duplicate(&mut self, term: Cell, attributes: Attributes) -> Step<Cell> {
+        let record = self.record_with(&[term], attributes)?;
+        let copy = self.recall(&record)?;
+        if self.is_watching() {
+            self.watch_all();
+        }
+        Ok(copy)
     }
 }

@@ -45,6 +45,9 @@ atomic(X) :- atomic(X).
 compound(X) :- compound(X).
 callable(X) :- callable(X).
 
+% A goal of its own, before which the goals that a head has woken can run with no choice point in between.
+interpret_woken_(Body, Level) :- interpret_(Body, Level).
+
 % Runs a body that was built at run time. A cut in it goes back to Level.
 interpret_((First, Second), Level) :- !, interpret_(First, Level), interpret_(Second, Level).
 interpret_((First ; Second), Level) :- !, interpret_either_(First, Second, Level).

@@ -72,7 +72,8 @@ load_each_(File, Again) :- load_(File, Again).
 built_in_library_(Name) :-
     memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, csv, debug, dif, error,
                       format, gensym, heaps, listing, lists, main, nb_set, occurs, ordsets, pairs, pio, pure_input,
-                      random, rbtrees, readutil, solution_sequences, sort, statistics, strings, system, writef, yall ]).
+                      random, rbtrees, readutil, solution_sequences, sort, statistics, strings, system, tabling,
+                      when, writef, yall ]).
 
 % All modules share one namespace, so only the operators among the exports matter.
 module(_, Exports) :- \+ ( member(op(Priority, Kind, Name), Exports), \+ op(Priority, Kind, Name) ).

@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::database::Clause;
 use super::load::written_clause;
+use crate::syntax::OperatorKind::{self, Fy, Xfx, Xfy, Yfx};
 use crate::syntax::{Operators, Reader, Source};
 use crate::term::Atom;
 
@@ -25,7 +26,7 @@ const PLAIN: [&str; 8] = [
 ];
 
 /// Prolog over the engine's own primitives, which passes for built in.
-const SYSTEM: [&str; 9] = [
+const SYSTEM: [&str; 11] = [
     include_str!("control.pl"),
     include_str!("solutions.pl"),
     include_str!("nb_set.pl"),
@@ -35,10 +36,41 @@ const SYSTEM: [&str; 9] = [
     include_str!("input.pl"),
     include_str!("database.pl"),
     include_str!("random.pl"),
+    include_str!("tabling.pl"),
+    include_str!("waiting.pl"),
 ];
 
 /// The libraries that a program sees only once it has asked for them, since it may well mean its own `digit/3`.
-const OPTIONAL: [(&str, &str); 1] = [("dcg/basics", include_str!("dcg_basics.pl"))];
+const OPTIONAL: [(&str, &str); 6] = [
+    ("dcg/basics", include_str!("dcg_basics.pl")),
+    (CLPFD, include_str!("clpfd/constraints.pl")),
+    (CLPFD, include_str!("clpfd/domains.pl")),
+    (CLPFD, include_str!("clpfd/propagation.pl")),
+    (CLPFD, include_str!("clpfd/propagators.pl")),
+    (CLPFD, include_str!("clpfd/labeling.pl")),
+];
+
+pub(super) const CLPFD: &str = "clpfd";
+
+/// Those of the constraints that are left out are here too, so that a use of one is read, and can be explained.
+const CLPFD_OPERATORS: [(u16, OperatorKind, &str); 9] = [
+    (760, Yfx, "#<==>"),
+    (750, Xfy, "#==>"),
+    (750, Yfx, "#<=="),
+    (740, Yfx, r"#\/"),
+    (730, Yfx, r"#\"),
+    (720, Yfx, r"#/\"),
+    (710, Fy, r"#\"),
+    (700, Xfx, r"#> #< #>= #=< #= #\= in ins in_set"),
+    (450, Xfx, ".."),
+];
+
+/// Adds the operators that come with an optional library.
+pub(super) fn define_operators(library: &str, operators: &mut Operators) {
+    for (priority, kind, names) in CLPFD_OPERATORS.into_iter().filter(|_| library == CLPFD) {
+        names.split(' ').for_each(|name| operators.define(priority, kind, Atom::new(name)));
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -102,10 +134,13 @@ fn leading_name(line: &str) -> Option<&str> {
 impl Section {
     fn predicates(&self) -> &[Predicate] {
         self.predicates.get_or_init(|| {
-            static OPERATORS: LazyLock<Operators> = LazyLock::new(Operators::default);
+            let mut operators = Operators::default();
+            if let Kind::Optional(library) = self.kind {
+                define_operators(library, &mut operators);
+            }
             let mut reader = Reader::new(Source::new("library", self.text));
             let mut predicates = Vec::<Predicate>::new();
-            while let Some(read) = reader.next_clause(&OPERATORS) {
+            while let Some(read) = reader.next_clause(&operators) {
                 let clause = written_clause(read.unwrap_or_else(|fault| panic!("in the library: {fault}")), None);
                 let arity = clause.head.as_callable().map_or(0, |(_, arguments)| arguments.len());
                 match predicates.iter_mut().find(|predicate| predicate.arity == arity) {

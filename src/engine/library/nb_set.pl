@@ -22,7 +22,7 @@ gen_nb_set(Set, Item) :- nb_set_to_list(Set, List), member(Item, List).
 nb_set_items_(nb_set(Buckets, _), Items) :- Buckets =.. [_|Lists], append(Lists, Items).
 
 bucket_(Count, Item, Position) :-
-    ( ground(Item) -> Key = Item ; copy_term(Item, Key), numbervars(Key) ),
+    ( ground(Item) -> Key = Item ; copy_term_nat(Item, Key), numbervars(Key) ),
     term_hash(Key, Hash), Position is Hash mod Count + 1.
 
 buckets_(Count, Items, Buckets) :-

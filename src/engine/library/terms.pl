@@ -8,13 +8,12 @@ acyclic_term(Term) :- \+ cyclic_term(Term).
 unify_with_occurs_check(Left, Right) :- Left = Right, \+ cyclic_term(Left).
 
 =@=(Left, Right) :-
-    \+ \+ ( copy_term(Left, A), copy_term(Right, B),
+    \+ \+ ( copy_term_nat(Left, A), copy_term_nat(Right, B),
             term_variables(A, Variables), term_variables(B, Variables), A == B ).
 \=@=(Left, Right) :- \+ Left =@= Right.
-?=(Left, Right) :- ( Left == Right -> true ; Left \= Right ).
+?=(Left, Right) :- \+ unifier_(Left, Right, [_|_]).
 
-% Without constraints, only the cases that are already decided can be answered.
-dif(Left, Right) :- ( ?=(Left, Right) -> Left \== Right ; existence_error(procedure, dif/2) ).
+copy_term(Term, Copy, Goals) :- residual_goals_(Term, Waiting), copy_term_nat(Term-Waiting, Copy-Goals).
 
 subsumes_term(General, Specific) :-
     \+ \+ ( term_variables(Specific, Before), General = Specific, term_variables(Before, After), Before == After ).

@@ -3,6 +3,7 @@
 mod access;
 mod conditions;
 mod files;
+mod matching;
 
 use std::sync::Arc;
 
@@ -38,6 +39,8 @@ pub(super) struct OpenText {
     /// The `:- if(..)` sections that are open, innermost last.
     sections: Vec<conditions::Section>,
     previous: Option<PredicateId>,
+    /// The predicates that have had `=>` rules since the last directive.
+    matching: Vec<PredicateId>,
     /// Each predicate is warned about once.
     reported: FxHashSet<(Atom, usize)>,
 }
@@ -78,9 +81,6 @@ fn lost_meaning(name: Atom, arity: usize) -> Option<Diagnostic> {
         ("term_expansion" | "goal_expansion", 2) | ("portray", 1) => {
             Some(Diagnostic::warning(format!("{}/{arity} is never called as a hook", name.name())))
         }
-        ("=>", 2) => {
-            Some(Diagnostic::warning("this is a fact about `=>`, not a rule").with_hint("write `Head :- !, Body`"))
-        }
         _ => None,
     }
 }
@@ -113,6 +113,7 @@ impl Machine {
         if let Some(earlier) = sources.iter().rposition(|earlier| earlier.identity == loaded.identity) {
             self.unload(earlier as u32);
         }
+        self.abolish_tables();
         let source = Arc::clone(&loaded.source);
         self.loading.open.push(OpenText {
             source: self.program.sources.len() as u32,
@@ -122,6 +123,7 @@ impl Machine {
             warns_of_scattering: true,
             sections: Vec::new(),
             previous: None,
+            matching: Vec::new(),
             reported: FxHashSet::default(),
         });
         self.program.sources.push(loaded);
@@ -140,6 +142,9 @@ impl Machine {
 
     fn unload(&mut self, source: u32) {
         for id in self.program.ids() {
+            if self.program.predicate(id).source == Some(source) {
+                self.program.change(id).tabling = None;
+            }
             if self.program.predicate(id).source.is_some() {
                 self.program.erase_where(id, |entry| entry.origin.is_some_and(|(origin, _)| origin == source));
                 self.tidy(id);
@@ -164,6 +169,7 @@ impl Machine {
                 None => break,
             }
         }
+        self.close_matching_rules();
         if let Some(section) = self.open_text().sections.pop() {
             self.loading.diagnostics.push(Diagnostic::error("this `:- if` has no `:- endif.`").at(section.place));
         }
@@ -182,11 +188,12 @@ impl Machine {
         match read.term.as_callable() {
             Some((Atom::NECK | Atom::QUERY, [_])) => self.run_directive(written_goal(read, Some(source))),
             Some((Atom::GRAMMAR_NECK, [_, _])) => self.take_grammar_rule(read, source),
+            Some((name, [_, _])) if name.name() == "=>" => self.take_matching_rule(read, source),
             Some((Atom::NECK, [_, _])) => {
                 self.loading.diagnostics.extend(syntax::suspicions(&read, source, is_evaluable_constant));
-                self.define(written_clause(read, Some(source)))
+                self.define(written_clause(read, Some(source))).map(drop)
             }
-            _ => self.define(written_clause(read, Some(source))),
+            _ => self.define(written_clause(read, Some(source))).map(drop),
         }
     }
 
@@ -204,7 +211,7 @@ impl Machine {
                 read.variable_names
                     .extend((0..total.saturating_sub(count)).map(|number| Atom::new(&format!("_S{number}"))));
                 read.goal_spans.clear();
-                self.define(written_clause(read, Some(source)))
+                self.define(written_clause(read, Some(source))).map(drop)
             }
             Err(Stop::Exception(exception)) => {
                 self.loading.diagnostics.push(exception.diagnostic.at(Place::new(source, read.span)));
@@ -215,6 +222,7 @@ impl Machine {
     }
 
     fn run_directive(&mut self, directive: Clause) -> Result<(), Stop> {
+        self.close_matching_rules();
         let place = directive.place();
         self.open_text().directive.clone_from(&place);
         // Without its tables a program may loop or answer differently, so it is not run.
@@ -241,7 +249,8 @@ impl Machine {
         Ok(())
     }
 
-    fn define(&mut self, clause: Clause) -> Result<(), Stop> {
+    /// Returns the clause's predicate, unless the clause is rejected.
+    fn define(&mut self, clause: Clause) -> Result<Option<PredicateId>, Stop> {
         let (name, arity) = match clause.head.as_callable() {
             Some((_, arguments)) if arguments.len() > MAX_ARITY => {
                 return self
@@ -262,7 +271,7 @@ impl Machine {
             self.unpack_rows(id).map_err(|signal| self.stop_for(*signal))?;
         }
         let bytes = self.program.add_written(id, clause, Some(source));
-        self.store(bytes).map_err(|signal| self.stop_for(*signal))
+        self.store(bytes).map(|()| Some(id)).map_err(|signal| self.stop_for(*signal))
     }
 
     fn protection(&self, name: Atom, arity: usize) -> Diagnostic {
@@ -276,9 +285,9 @@ impl Machine {
             .with_hint("give your predicate another name or, if this is a goal, look before it for a stray full stop or a `: -`")
     }
 
-    fn reject(&mut self, clause: &Clause, diagnostic: Diagnostic) -> Result<(), Stop> {
+    fn reject(&mut self, clause: &Clause, diagnostic: Diagnostic) -> Result<Option<PredicateId>, Stop> {
         self.loading.diagnostics.push(Diagnostic { place: clause.place(), ..diagnostic });
-        Ok(())
+        Ok(None)
     }
 
     /// Before a run of clauses: takes the predicate over from an earlier text, and warns of a surprise.

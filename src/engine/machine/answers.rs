@@ -11,7 +11,7 @@ use crate::engine::heap::{Ground, GroundTerms, Heap, Record};
 use crate::engine::load::written_goal;
 use crate::engine::signal::Step;
 use crate::engine::stop::Stop;
-use crate::syntax::{self, Place, Source};
+use crate::syntax::{self, Diagnostic, Place, Source};
 use crate::term::{Atom, Number, Term};
 
 /// What the name of a copy from [`Machine::number_clauses`] starts with.
@@ -178,7 +178,10 @@ impl Answers<'_> {
             Progress::Answered if self.may_have_more() => Ok(FAIL),
             Progress::Answered | Progress::Finished => return Ok(false),
         };
-        let answered = self.machine.solve_from(start)?;
+        let mut answered = self.machine.solve_from(start)?;
+        while answered && self.machine.heap.is_watching() && !self.is_sound()? {
+            answered = self.machine.solve_from(Ok(FAIL))?;
+        }
         if answered {
             self.progress = Progress::Answered;
         }
@@ -196,6 +199,51 @@ impl Answers<'_> {
             outcome = self.machine.run(FAIL);
         }
         self.machine.culprit(&self.machine.runaway_origin())
+    }
+
+    /// Whether an answer stands, in view of the constraints that are still open. A goal that is called once always
+    /// does, with a warning for those that its variables do not show.
+    #[cold]
+    fn is_sound(&mut self) -> Result<bool, Stop> {
+        if self.temporary.is_none() {
+            return self.ask_library("is_satisfiable_", &[], false);
+        }
+        let shown = self.output_list()?;
+        if self.ask_library("hides_constraints_", &[shown], false)? {
+            let warning = Diagnostic::warning("constraints are still open, and may have no solution");
+            self.machine.warn(warning.with_hint("give their variables values with label/1"))?;
+        }
+        Ok(true)
+    }
+
+    fn output_list(&mut self) -> Result<Cell, Stop> {
+        let outputs: Vec<Cell> = self.outputs.clone().map(Cell::reference).collect();
+        self.machine.heap.list(&outputs).map_err(|signal| self.machine.stop_for(*signal))
+    }
+
+    fn ask_library(&mut self, name: &str, arguments: &[Cell], keeps: bool) -> Result<bool, Stop> {
+        let goal = self.machine.library_goal(name, arguments);
+        self.machine.prove(goal, keeps).map_err(|signal| self.machine.stop_for(*signal))
+    }
+
+    /// Whether the goal has made any goal wait for a variable, on its way to this answer or to an earlier one.
+    pub(crate) fn has_waited(&self) -> bool {
+        self.machine.heap.is_watching()
+    }
+
+    /// As [`Answers::terms`], and then the goals that still wait on their variables, numbered jointly with them.
+    pub(crate) fn terms_and_goals(&mut self) -> Result<(Vec<Term>, Vec<Term>), Stop> {
+        if !self.has_waited() {
+            return Ok((self.terms()?, Vec::new()));
+        }
+        let (shown, goals) = (self.output_list()?, self.machine.heap.variable());
+        self.ask_library("residual_goals_", &[shown, goals], true)?;
+        let heap = &self.machine.heap;
+        let terms =
+            heap.items(goals).and_then(|goals| heap.terms(&[&heap.cells[self.outputs.clone()], &goals].concat()));
+        let mut terms = terms.map_err(|signal| self.machine.stop_for(*signal))?;
+        let goals = terms.split_off(self.outputs.len());
+        Ok((terms, goals))
     }
 
     /// Whether the last answer left a choice point.

@@ -56,6 +56,7 @@ impl Machine {
                 Link::Code(address) => return Ok(address),
                 Link::Switch(switch) => return Ok(self.switch(switch)),
                 Link::Table => return self.scan_table(id, Purpose::Call),
+                Link::Tabled => return self.call_tabled(id),
                 Link::Library(target) => {
                     self.note_library_call(site);
                     id = target;
@@ -76,6 +77,16 @@ impl Machine {
                     }
                 }
             }
+        }
+    }
+
+    /// Calls the clauses of a tabled predicate.
+    pub(super) fn enter_clauses(&mut self, id: PredicateId) -> Step<Address> {
+        self.entry_level = self.choices.len();
+        match self.program.tabled_links[&id.0] {
+            Link::Code(address) => Ok(address),
+            Link::Switch(switch) => Ok(self.switch(switch)),
+            _ => self.scan_table(id, Purpose::Call),
         }
     }
 
@@ -166,7 +177,10 @@ impl Machine {
     /// Sets the registers for the library's interpreter, so that a cut in `body` cuts the predicate being entered.
     fn prepare_interpreter(&mut self, body: Cell) -> Step<PredicateId> {
         self.registers[0] = self.checked_body(body)?;
-        self.registers[1] = Cell::count(self.entry_level);
+        self.registers[1] = Cell::level(self.entry_level);
+        if self.heap.is_watching() {
+            return Ok(self.program.identify(Scope::Library, Atom::new("interpret_woken_"), 2));
+        }
         Ok(self.interpreter)
     }
 

@@ -41,6 +41,10 @@ pub(in crate::engine) enum Resume {
     Catch,
     /// Keeps a goal to run when this choice point goes, whichever way.
     Cleanup,
+    /// Keeps the skeleton of a call that is filling its table.
+    Generator,
+    /// Keeps a skeleton, and a position in its complete table.
+    Answers,
     /// Disarmed by a soft cut.
     Spent,
 }
@@ -121,6 +125,7 @@ impl Machine {
             self.choices.truncate(level);
             (self.heap.boundary, self.protected) =
                 self.choices.last().map_or((0, 0), |choice| (choice.heap as usize, choice.protected as usize));
+            self.heap.boundary = self.heap.boundary.max(self.heap.watched);
         }
     }
 
@@ -146,7 +151,7 @@ impl Machine {
             let handler = self.saved[self.choices[level + offset].saved as usize];
             self.drop_choices(level + offset);
             self.cleanup_level = level + offset;
-            self.run_aside(handler)?;
+            self.prove(handler, false)?;
         }
         self.cleanup_level = level;
         self.drop_choices(level);
@@ -202,6 +207,11 @@ impl Machine {
                 self.drop_choices(level);
                 Ok(if retry(self)? { self.continuation } else { FAIL })
             }
+            Resume::Generator => self.continue_generator(),
+            Resume::Answers => {
+                self.drop_choices(level);
+                self.next_tabled_answer()
+            }
             _ => self.cut(level).map(|()| FAIL),
         }
     }
@@ -210,8 +220,12 @@ impl Machine {
     #[inline]
     pub(super) fn push_barrier(&mut self, arity: usize) -> Barrier {
         self.push_choice(Resume::Barrier, arity);
-        let barrier =
-            Barrier { outer_level: self.base_level, outer_entry: self.entry_level, heap: self.heap.cells.len() };
+        let barrier = Barrier {
+            outer_level: self.base_level,
+            outer_entry: self.entry_level,
+            heap: self.heap.cells.len(),
+            watched: self.heap.watched,
+        };
         (self.base_level, self.continuation) = (self.choices.len(), ANSWER);
         self.depth += 1;
         barrier
@@ -225,15 +239,32 @@ impl Machine {
         self.close_scopes(self.base_level);
         self.restore();
         self.heap.cells.truncate(barrier.heap);
+        (self.heap.watched, self.heap.scanned) = (barrier.watched, self.heap.trail.len());
+        self.leave_barrier(barrier);
+    }
+
+    /// Ends a goal from Rust at an answer, whose bindings stay.
+    pub(super) fn commit_barrier(&mut self, barrier: Barrier) -> Step<()> {
+        let outcome = self.cut(self.base_level);
+        while self.cut(self.base_level).is_err() {}
+        let choice = self.choices[self.base_level - 1];
+        (self.frame, self.continuation) = (choice.frame as usize, choice.continuation);
+        self.leave_barrier(barrier);
+        outcome
+    }
+
+    #[inline]
+    fn leave_barrier(&mut self, barrier: Barrier) {
         self.pop_choice();
         (self.base_level, self.entry_level) = (barrier.outer_level, barrier.outer_entry);
         self.depth -= 1;
     }
 
-    /// Abandons the bags and captured output that were opened at this level or above.
+    /// Abandons the bags, tables and captured output that were opened at this level or above.
     #[inline]
     pub(super) fn close_scopes(&mut self, level: usize) {
         while self.bags.pop_if(|bag| bag.level >= level).is_some() {}
+        self.abandon_tables(level);
         self.streams.abandon_captures(level);
     }
 
@@ -256,4 +287,5 @@ pub(super) struct Barrier {
     outer_level: usize,
     outer_entry: usize,
     heap: usize,
+    watched: usize,
 }

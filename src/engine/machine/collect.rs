@@ -50,7 +50,14 @@ impl Marks {
             if !cell.is_pointer() || cell.address() < self.base {
                 continue;
             }
-            let block = if cell.is(Tag::Reference) { cell.address()..cell.address() + 1 } else { cell.block(cells) };
+            let block = match cell.tag() {
+                // An attributed variable keeps what waits on it.
+                Tag::Reference if cells[cell.address() - 1] == Cell::ATTRIBUTED => {
+                    Cell::pointer(Tag::Structure, cell.address() - 1).block(cells)
+                }
+                Tag::Reference => cell.address()..cell.address() + 1,
+                _ => cell.block(cells),
+            };
             // A list's head is marked before its tail, so that a long list needs no long stack.
             for address in block.rev() {
                 if self.live.insert(address - self.base) && cells[address].is_pointer() {
@@ -115,7 +122,10 @@ impl Machine {
         for choice in &mut self.choices[self.base_level..] {
             choice.heap = marks.new_address(choice.heap as usize) as u32;
         }
-        self.heap.boundary = marks.new_address(self.heap.boundary);
+        // Backtracking does not lower the watched mark, so it may lie beyond the heap's end.
+        let relocated = |mark: usize| marks.new_address(mark.min(self.heap.cells.len()));
+        (self.heap.boundary, self.heap.watched) = (relocated(self.heap.boundary), relocated(self.heap.watched));
+        self.heap.scanned = self.heap.trail.len();
         let mut length = base;
         marks.live.iter().for_each(|offset| {
             self.heap.cells[length] = marks.relocate(self.heap.cells[base + offset]);

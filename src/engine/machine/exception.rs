@@ -28,6 +28,10 @@ impl Machine {
     /// Unwinds to the `catch/3` that takes a signal, and returns the address to go on from.
     #[cold]
     fn recover(&mut self, cause: Cause) -> Result<Address, Stop> {
+        if matches!(cause, Cause::Watch) {
+            self.callee = None;
+            return Ok(self.continuation);
+        }
         let origin = self.origin(&cause);
         let thrown = match cause {
             Cause::Error(formal) => Ok(self.error_term(formal)),
@@ -35,9 +39,12 @@ impl Machine {
             Cause::Limit(limit) => Err(self.report_limit(limit, &origin)),
             Cause::Effect => Err(self.report_effect(&origin)),
             Cause::Stop(stop) => Err(stop),
+            Cause::Watch => unreachable!("it is handled above"),
         };
         self.callee = None;
         let ball = thrown?;
+        // Tables may be what has filled the memory.
+        self.tables.is_stale |= super::report::is_out_of_memory(&ball);
         for level in (self.base_level..self.choices.len()).rev() {
             let choice = self.choices[level];
             let is_running = || self.heap.resolve(self.saved[choice.saved as usize + 1]).is(Tag::Reference);
@@ -48,6 +55,7 @@ impl Machine {
             while self.cut(level + 1).is_err() {}
             self.close_scopes(level + 1);
             self.restore();
+            self.heap.scanned = self.heap.trail.len();
             let copy = self.heap.build(&ball);
             if self.heap.unify(self.registers[0], copy) {
                 self.heap.unify(self.registers[1], Cell::TRUE);
@@ -71,6 +79,7 @@ impl Machine {
             Cause::Limit(limit) => self.report_limit(limit, &origin),
             Cause::Effect => self.report_effect(&origin),
             Cause::Stop(stop) => stop,
+            Cause::Watch => unreachable!("only a running built-in makes an attributed variable"),
         }
     }
 
@@ -96,8 +105,8 @@ impl Machine {
         if self.depth > MAX_DEPTH { Err(signal::error("resource_error", &["nesting"], None)) } else { Ok(()) }
     }
 
-    /// Runs a goal once, in the middle of another, which sees none of its bindings.
-    pub(super) fn run_aside(&mut self, goal: Cell) -> Step<()> {
+    /// Runs a goal once, in the middle of another, which sees its bindings only if it `keeps` them.
+    pub(super) fn prove(&mut self, goal: Cell, keeps: bool) -> Step {
         self.check_depth()?;
         let registers = self.registers.clone();
         let barrier = self.push_barrier(0);
@@ -105,9 +114,13 @@ impl Machine {
         self.entry_level = self.choices.len();
         let call = self.program.identify(Scope::User, Atom::CALL, 1);
         let start = self.enter_slowly(call, FAIL);
-        let outcome = self.solve_from(start);
-        self.pop_barrier(barrier);
+        let mut outcome = self.solve_from(start).map_err(Signal::from);
+        if keeps && matches!(outcome, Ok(true)) {
+            outcome = self.commit_barrier(barrier).map(|()| true);
+        } else {
+            self.pop_barrier(barrier);
+        }
         self.registers = registers;
-        outcome.map(|_| ()).map_err(Signal::from)
+        outcome
     }
 }

@@ -279,6 +279,7 @@ impl Machine {
 
     /// Gives back what the stacks have reserved and do not use.
     pub(super) fn release_memory(&mut self) {
+        self.drop_stale_tables();
         self.stack.truncate(self.frame.max(self.protected));
         self.stack.shrink_to(self.stack.len() + HEADROOM);
         self.heap.cells.shrink_to(self.heap.cells.len() + self.ground.pending() + HEADROOM);

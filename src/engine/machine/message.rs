@@ -61,6 +61,22 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
             return hinted("instantiation error: an argument is unbound", hint);
         }
         ("type_error", [kind, culprit]) if word(kind) == "evaluable" => return not_evaluable(culprit, &show(culprit)),
+        ("type_error", [kind, _]) if word(kind) == "free_of_attvar" => {
+            let text = "a tabled call or its answer holds a variable on which a goal or a constraint waits";
+            return hinted(text, "bind the variable first, or state the constraint after the call");
+        }
+        ("permission_error", [_, kind, predicate]) if word(kind) == "incomplete_table" => {
+            let text =
+                format!("the answers of {} are collected while they still depend on the result", show(predicate));
+            return hinted(&text, "to keep the best answer of a recursion, use a mode, as in `:- table cost(_, min).`");
+        }
+        ("existence_error", [kind, _]) if word(kind) == "labeling" => {
+            let text = "an answer leaves constraints open on a variable that has no bounds";
+            return hinted(text, "bound it with in/2, so that label/1 can tell whether they have a solution");
+        }
+        ("existence_error", [kind, goal]) if word(kind) == "matching_rule" => {
+            format!("no rule matches {}", show(goal))
+        }
         ("type_error", [kind, culprit]) if word(kind) == "[]" => {
             format!("type error: {} is not a number", show(culprit))
         }

@@ -13,6 +13,9 @@ mod report;
 mod rows;
 mod run;
 mod streams;
+mod tables;
+mod tabling;
+mod waiting;
 
 use std::ops::{Index, IndexMut};
 
@@ -32,6 +35,7 @@ use crate::term::Atom;
 use choice::Choice;
 use limits::Meter;
 use streams::Streams;
+use tables::Tables;
 
 /// Indexed by a byte, which needs no bounds check.
 #[derive(Clone)]
@@ -86,6 +90,7 @@ pub(crate) struct Machine {
     /// How many goals from Rust are running, one inside another.
     depth: usize,
     pub(super) bags: Vec<Bag>,
+    tables: Tables,
     ground: GroundTerms,
     pub(super) meter: Meter,
     pub(super) streams: Streams,
@@ -123,6 +128,7 @@ impl Machine {
             cleanup_level: 0,
             depth: 0,
             bags: Vec::new(),
+            tables: Tables::default(),
             ground: GroundTerms::default(),
             meter: Meter::default(),
             streams: Streams::default(),

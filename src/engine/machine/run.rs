@@ -16,7 +16,14 @@ pub(super) fn unpack_header(header: Cell) -> (usize, Address) {
 
 impl Machine {
     /// Runs to the next answer, the end of the answers, or a signal.
-    pub(super) fn run(&mut self, mut next: Address) -> Step {
+    #[inline]
+    pub(super) fn run(&mut self, start: Address) -> Step {
+        if self.heap.is_watching() { self.run_loop::<true>(start) } else { self.run_loop::<false>(start) }
+    }
+
+    /// There are two copies, so that goals that wait cost nothing until there is one.
+    #[inline(never)]
+    fn run_loop<const WATCHES: bool>(&mut self, mut next: Address) -> Step {
         loop {
             let here = next;
             next += 1;
@@ -39,12 +46,18 @@ impl Machine {
                     }
                 };
             }
+            if WATCHES && let Some(address) = attempt!(self.watch(here)) {
+                next = address;
+                continue;
+            }
             match self.program.code.instructions[here as usize] {
                 Instruction::Fail => match attempt!(self.backtrack()) {
                     Some(address) => next = address,
                     None => return Ok(false),
                 },
                 Instruction::Answer => return Ok(true),
+                Instruction::ResumePaused => next = self.resume_paused(),
+                Instruction::AddTabled => next = attempt!(self.add_tabled_answer()),
                 Instruction::Call(id) => {
                     self.continuation = next;
                     next = attempt!(self.enter(id, here));
@@ -64,11 +77,11 @@ impl Machine {
                     self.continuation = next;
                     self.push_choice(Resume::Code(address), 0);
                 }
-                Instruction::Mark { to } => self.registers[to] = Cell::count(self.choices.len()),
-                Instruction::MarkEntry { to } => self.registers[to] = Cell::count(self.entry_level),
-                Instruction::Cut { level } => attempt!(self.cut(self.registers[level].address())),
+                Instruction::Mark { to } => self.registers[to] = Cell::level(self.choices.len()),
+                Instruction::MarkEntry { to } => self.registers[to] = Cell::level(self.entry_level),
+                Instruction::Cut { level } => attempt!(self.cut(self.registers[level].as_level())),
                 Instruction::CutToEntry => attempt!(self.cut(self.entry_level)),
-                Instruction::SoftCut { level } => self.soft_cut(self.registers[level].address()),
+                Instruction::SoftCut { level } => self.soft_cut(self.registers[level].as_level()),
 
                 Instruction::Move { to, from } => self.registers[to] = self.registers[from],
                 Instruction::Load { to, slot } => self.registers[to] = self.stack[self.frame - 2 - usize::from(slot)],
@@ -152,7 +165,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn allocate(&mut self, slots: u8) -> Step<()> {
+    pub(super) fn allocate(&mut self, slots: u8) -> Step<()> {
         let frame = self.frame.max(self.protected) + usize::from(slots) + 1;
         if frame > self.stack.len() {
             self.extend_stack()?;
@@ -160,6 +173,19 @@ impl Machine {
         self.stack[frame - 1] = Cell::pointer(Tag::Integer, self.frame << 29 | self.continuation as usize);
         self.frame = frame;
         Ok(())
+    }
+
+    /// Makes a frame of one slot, which the instruction at `continuation` will take.
+    pub(super) fn push_frame(&mut self, kept: Cell, continuation: Address) -> Step<()> {
+        self.allocate(1)?;
+        (self.stack[self.frame - 2], self.continuation) = (kept, continuation);
+        Ok(())
+    }
+
+    pub(super) fn pop_frame(&mut self) -> Cell {
+        let kept = self.stack[self.frame - 2];
+        (self.frame, self.continuation) = unpack_header(self.stack[self.frame - 1]);
+        kept
     }
 
     #[cold]

@@ -21,7 +21,7 @@ fn each_surprise_is_reported_and_the_rest_is_loaded() {
         (":- fail.", "Warning t.pl:2: this directive failed"),
         (":- nope.", "Warning t.pl:2: unknown procedure nope/0"),
         (":- initialization(nope).", "Warning t.pl:2: unknown procedure nope/0"),
-        (":- table p/1.", "Error t.pl:2: table/1 is not available"),
+        (":- table p(best).", "Error t.pl:2: domain error: expected tabled mode"),
         (":- endif.", "Error t.pl:2: there is no `:- if`"),
         (":- if(true).", "Error t.pl:2: this `:- if` has no"),
         ("term_expansion(a, b).", "Warning t.pl:2: term_expansion/2 is never called"),

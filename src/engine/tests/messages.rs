@@ -41,8 +41,9 @@ fn an_error_names_its_line_goal_and_cause() {
         ("edit(k)", "`make.` loads it again"),
         ("abort", "the program called abort/0"),
         ("main", "unknown procedure main/0"),
-        ("use_module(library(clpfd))", "constraints are not supported"),
-        ("dif(_, a)", "move it after the goals that bind"),
+        ("use_module(library(clpb))", "the only constraints are"),
+        ("element(_, [], _)", "element/3 is not available: it is beyond the core of library(clpfd)"),
+        ("table(q/1), assertz((q(L) :- findall(X, q(X), L))), q(_)", "the answers of q/1 are collected while"),
     ];
     for (body, expected) in cases {
         let report = report(&format!("step(1, 2) :- member(_, [a]).\np :- {body}."));

@@ -1,6 +1,7 @@
 //! Tests of the engine through its Rust interface.
 
 mod compiler;
+mod constraints;
 mod database;
 mod files;
 mod interface;
@@ -8,6 +9,7 @@ mod limits;
 mod loading;
 mod messages;
 mod swipl;
+mod tabling;
 
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};

@@ -12,6 +12,9 @@ use crate::term::{Atom, Term};
 const LONGEST_COUNT: i64 = 4096;
 const LONGEST_OPEN_COUNT: i64 = 128;
 
+pub(super) const WAITS: &str =
+    "this goal may wait for a variable, which compiled code cannot do; put it after the goals that bind its arguments";
+
 impl Unfolder<'_> {
     pub(super) fn builtin(&mut self, call: &Call, name: Atom, arguments: &[Symbol]) -> Answers {
         let condition = match (name.name(), arguments) {
@@ -58,6 +61,7 @@ impl Unfolder<'_> {
             }
             ("findall", [item, goal, list]) => return self.find_all(call, item, goal, list),
             (FOLD, [summary, item, goal, result]) => return self.fold(call, summary, item, goal, result),
+            ("$wait", []) => return call.bail(WAITS),
             ("throw", [_]) => {
                 return call.bail("this goal raises an error, or is used in a way that only the engine handles");
             }

@@ -20,8 +20,8 @@ const WORK_PER_CLAUSE: usize = 25;
 
 /// Built-ins restated as clauses, for unknown values.
 static PRELUDE: LazyLock<Vec<Term>> = LazyLock::new(|| {
-    let (mut reader, operators) =
-        (Reader::new(Source::new("prelude", include_str!("prelude.pl"))), Operators::default());
+    let text = concat!(include_str!("prelude.pl"), include_str!("constraints.pl"));
+    let (mut reader, operators) = (Reader::new(Source::new("prelude", text)), Operators::default());
     std::iter::from_fn(|| reader.next_clause(&operators))
         .map(|clause| clause.expect("the prelude is valid").term)
         .collect()
@@ -193,6 +193,11 @@ impl Unfolder<'_> {
             Resolved::Unknown if !name.name().starts_with('$') => return Some(Callee::Refused("is not defined")),
             Resolved::Unknown | Resolved::Builtin => return self.load_prelude(name, arity),
         };
+        if definition.is_tabled() {
+            return Some(Callee::Refused(
+                "is tabled, which compiled code cannot be; assert its answers as facts first",
+            ));
+        }
         if definition.is_dynamic() && !self.source.is_database_fixed {
             return Some(Callee::Refused("is dynamic, and the rules change the database as they run"));
         }

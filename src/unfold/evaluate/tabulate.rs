@@ -83,7 +83,8 @@ impl Unfolder<'_> {
         let solutions = match (self.ask_engine(&probe, goal.is_some()), goal) {
             (Err(Stop::Effect(_)), _) => return call.bail(Obstacle::effect(None, &self.describe(call)).reason),
             (_, None) => return self.split_cases(call, &call.goal),
-            (Ok(solutions), _) if solutions.len() <= MOST_ANSWERS => solutions,
+            (Ok(None), _) => return call.bail(super::builtins::WAITS),
+            (Ok(Some(solutions)), _) if solutions.len() <= MOST_ANSWERS => solutions,
             _ => return call.bail(format!("{} raises an error here, or has too many answers", self.describe(call))),
         };
         let mut answers = Vec::new();
@@ -133,12 +134,12 @@ impl Unfolder<'_> {
         self.unknowns(&call.goal).into_iter().all(|value| self.graph.is_box(value) == Condition::FALSE)
             && [Term::Integer(0), Term::atom("x")].into_iter().all(|stand_in| {
                 let goal = self.with_stand_in(call, stand_in);
-                self.ask_engine(&goal, true).is_ok_and(|solutions| solutions.len() == 1)
+                self.ask_engine(&goal, true).is_ok_and(|solutions| solutions.is_some_and(|all| all.len() == 1))
             })
     }
 
-    /// The goal as each of its answers leaves it.
-    fn ask_engine(&mut self, goal: &Term, wants_all: bool) -> Result<Vec<Term>, Stop> {
+    /// The goal as each of its answers leaves it; `None` where one of them may have left a goal waiting.
+    fn ask_engine(&mut self, goal: &Term, wants_all: bool) -> Result<Option<Vec<Term>>, Stop> {
         let machine = self.machine.get_or_insert_with(|| {
             let mut machine = Machine::new(self.source.program);
             machine.forbid_effects(true);
@@ -150,9 +151,12 @@ impl Unfolder<'_> {
         let query = Term::compound(Atom::COMMA, [named, Term::Variable(whole)]);
         let (mut answers, mut solutions) = (machine.solve(&query), Vec::new());
         while solutions.len() <= if wants_all { MOST_ANSWERS } else { 0 } && answers.next()? {
+            if answers.has_waited() {
+                return Ok(None);
+            }
             solutions.push(answers.term(whole as usize)?);
         }
-        Ok(solutions)
+        Ok(Some(solutions))
     }
 }
 

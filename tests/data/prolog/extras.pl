@@ -24,7 +24,8 @@ holds(( debug, debug(topic), nodebug(topic), get_single_char(-1) )).
 holds(( with_output_to(string(S), listing), sub_string(S, 0, _, _, "five(A, B, C, D, E) :-") )).
 holds(( assertz(( main(Arguments) :- nb_setval(given, Arguments) )), main, nb_getval(given, []) )).
 holds(( reconsult(driver), include(driver), current_predicate(run_case/1) )).
-holds(catch(( dif(_, a), fail ), error(existence_error(procedure, dif/2), _), true)).
+holds(( freeze(X, true), frozen(X, Goal), Goal == freeze(X, true) )).
+holds(( table(late/1), assertz(late(2)), assertz(late(1)), assertz(late(2)), findall(X, late(X), [1, 2]) )).
 holds(( transpose([[a, b, c], [d, e, f]], [[a, d], [b, e], [c, f]]), transpose([], []), \+ transpose([[a], []], _) )).
 holds(( tty_clear, catch(abort, '$aborted', true) )).
 holds(( use_module(library(lists), except([last/2 as last, sum_list/2 as total])), last([a], a), total([1], 1) )).

@@ -1,5 +1,6 @@
 //! The engine is the oracle for compiled code.
 
+mod constraints;
 mod control;
 mod generator;
 mod models;
