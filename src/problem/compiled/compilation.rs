@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::closed::ClosedRules;
 use super::code::Code;
 use super::modelling::{self, Patience};
@@ -18,8 +16,6 @@ use crate::unfold::Refusal;
 
 /// After this many wider layouts, states that do not fit are left to the engine.
 const MOST_WIDENINGS: u32 = 6;
-/// So many of the surveyed states are tried, to see whether compiled code is of use.
-const TRIED_STATES: usize = 128;
 /// The most steps of work for the code of a test or an estimate.
 const MOST_FOR_A_TEST: usize = 600_000;
 
@@ -134,7 +130,7 @@ impl Compilation {
     }
 
     /// The form of the moves that most searches ask for.
-    fn usual_purpose(&self) -> Purpose {
+    pub(super) fn usual_purpose(&self) -> Purpose {
         match &self.aim {
             [_, Some(_heuristic)] => Purpose::InformedSteps,
             _ if self.is_unit => Purpose::Neighbours,
@@ -243,41 +239,11 @@ impl Compilation {
         self.obstacle(&self.layout.pack(&subject.start)?)
     }
 
-    fn obstacle(&self, key: &[u64; WIDEST]) -> Option<Obstacle> {
+    pub(super) fn obstacle(&self, key: &[u64; WIDEST]) -> Option<Obstacle> {
         match &self.shapes.get(self.layout.tag(key))?.slots[self.usual_purpose() as usize] {
             Slot::Ready(code) | Slot::Unfiltered(code) => code.append::<1>(key, 0, &mut Vec::new()).err().cloned(),
             Slot::Refused(refusal, _) => Some(refusal.obstacle.clone()),
             Slot::Cold(_) => None,
-        }
-    }
-
-    /// Compiles the shapes that most surveyed states have, and refuses if the engine would still do most of the work.
-    /// Finding that out later, in the search, would cost a second restart.
-    pub(super) fn prove_useful(&mut self, subject: &Subject, allowance: Allowance) -> Result<(), Refusal> {
-        let evidence = self.evidence.clone();
-        let states = &evidence.survey.states;
-        let tried = states.iter().step_by(states.len().div_ceil(TRIED_STATES).max(1));
-        let keys: Vec<[u64; WIDEST]> = tried.clone().filter_map(|state| self.layout.pack_admitting(state)).collect();
-        let mut counts = IndexMap::<usize, usize>::new();
-        keys.iter().for_each(|key| *counts.entry(self.layout.tag(key)).or_default() += 1);
-        let total = tried.count();
-        if 2 * keys.len() < total || (4 * counts.len() > 3 * total && total > TRIED_STATES / 2) {
-            return Err(subject.placed(Purpose::Steps, Obstacle::too_many_shapes().into()));
-        }
-        counts.sort_by(|_, left, _, right| right.cmp(left));
-        let mut covered = 0;
-        for (tag, count) in counts {
-            if matches!(self.slot(tag, self.usual_purpose()), Slot::Cold(_)) && 3 * covered < 2 * total {
-                let _ = self.compile(subject, tag, self.usual_purpose(), allowance);
-            }
-            covered += count;
-        }
-        let obstacles: Vec<Obstacle> = keys.iter().filter_map(|key| self.obstacle(key)).collect();
-        match obstacles.first() {
-            Some(obstacle) if 2 * obstacles.len() > total => {
-                Err(subject.placed(Purpose::Steps, obstacle.clone().into()))
-            }
-            _ => Ok(()),
         }
     }
 }

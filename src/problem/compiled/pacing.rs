@@ -7,6 +7,8 @@
 //! a small multiple of the time that compiling needed. Pausing changes when a model is ready, and never what it is.
 
 use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -19,7 +21,9 @@ use crate::model::Obstacle;
 const STACK_BYTES: usize = 192 << 20;
 /// About what a step of work takes.
 const STEP_NANOSECONDS: u64 = 100;
-/// Work that never waits. It is counted and not timed, so that small rules compile at the same point on any machine.
+/// The first work never waits. It is counted and not timed, so that small rules compile at the same point on any machine.
+const UNTIMED_STEPS: usize = 60_000;
+/// About the work that the head start of a trial has time for.
 pub(super) const FREE_STEPS: usize = 300_000;
 
 pub(super) fn time_of(steps: usize) -> Duration {
@@ -32,7 +36,7 @@ pub(super) fn steps_in(time: Duration) -> usize {
 
 /// What compiling may take beside a search that has taken, or would take, `engine_time` in the engine.
 pub(super) fn share_of(engine_time: Duration) -> Duration {
-    engine_time.mul_f32(0.3)
+    engine_time.mul_f32(0.35)
 }
 
 fn no_room(error: &std::io::Error) -> Obstacle {
@@ -49,6 +53,16 @@ pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result
         let ended = worker.map_err(|error| no_room(&error))?.join();
         Ok(ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
+}
+
+/// The steps that one piece of work after another has taken. Clones share the count.
+#[derive(Clone, Default)]
+pub(super) struct Steps(Arc<AtomicUsize>);
+
+impl Steps {
+    pub(super) fn are_timed(&self) -> bool {
+        self.0.load(Ordering::Relaxed) > UNTIMED_STEPS
+    }
 }
 
 enum News<T> {
@@ -68,7 +82,10 @@ pub(super) struct Paced<T> {
 
 impl<T: Send + 'static> Paced<T> {
     /// `work` tells its argument of the steps that come next, and gives up where that says no.
-    pub(super) fn new(work: impl FnOnce(&dyn Fn(usize) -> bool) -> T + Send + 'static) -> Result<Self, Obstacle> {
+    pub(super) fn new(
+        steps_so_far: Steps,
+        work: impl FnOnce(&dyn Fn(usize) -> bool) -> T + Send + 'static,
+    ) -> Result<Self, Obstacle> {
         let ((grants, granted), (tell, news)) = (mpsc::channel(), mpsc::channel());
         let mut paced = Self { grants, news, thread: None, wanted: Duration::ZERO };
         if cfg!(target_family = "wasm") {
@@ -77,11 +94,11 @@ impl<T: Send + 'static> Paced<T> {
         }
         let run = move || {
             let Ok(first_grant) = granted.recv() else { return };
-            let (steps_so_far, until) = (Cell::new(0), Cell::new(Instant::now() + first_grant));
+            let until = Cell::new(Instant::now() + first_grant);
             let is_cancelled = Cell::new(false);
             let proceed = |steps: usize| {
-                steps_so_far.set(steps_so_far.get() + steps);
-                let must_wait = steps_so_far.get() > FREE_STEPS && Instant::now() + time_of(steps) > until.get();
+                steps_so_far.0.fetch_add(steps, Ordering::Relaxed);
+                let must_wait = steps_so_far.are_timed() && Instant::now() + time_of(steps) > until.get();
                 if must_wait && !is_cancelled.get() {
                     let _ = tell.send(News::Paused(time_of(steps)));
                     match granted.recv() {

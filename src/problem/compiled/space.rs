@@ -13,7 +13,7 @@ use crate::search::{IntegerCosts, Limit, Space, Step, StepOf};
 use crate::term::{Number, Term};
 
 /// Once the engine has made this many expansions and most of all, packing for it only slows it down.
-const ENGINE_EXPANSIONS: u64 = 10_000;
+const ENGINE_EXPANSIONS: u64 = 5000;
 /// The same, for the expansions that compiled code was asked for.
 const BAILS: u64 = 500;
 /// The engine shares the parts of states and packing copies them, which past these counts is most of the work.
