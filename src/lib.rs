@@ -37,8 +37,10 @@ mod fuzz;
 mod jit;
 pub mod knight;
 mod model;
+#[cfg(feature = "playground")]
+mod playground;
 mod problem;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "playground"))]
 mod render;
 mod search;
 mod spelling;

@@ -66,8 +66,10 @@ export class Panel {
     const frame = frameAt(this.search, time);
     this.stage.show(frame);
     // Beyond the record, the queue is not known.
-    const isKnown = !frame.isResult || this.search.steps.length === this.search.expanded;
+    const { steps, expanded } = this.search;
+    const isKnown = !frame.isResult || (steps.length === expanded && expanded > 0);
     const queue = isKnown ? frame.queue : [];
+    this.counts.hidden = expanded === 0;
     this.counts.textContent = `${grouped(frame.count)} expanded${isKnown ? `, ${grouped(queue.length)} queued` : ""}`;
     this.bounds.replaceChildren(...this.roundsAround(time));
     this.news.replaceChildren(...this.tell(frame));

@@ -72,7 +72,8 @@ export class Viewer {
     const settings = html("div", { class: "buttons" }, this.speed, ...zooms);
     const controls = html("div", { class: "controls" }, moves, this.slider, this.position, settings);
     const panels = html("div", { class: "panels" }, ...this.panels.map((panel) => panel.element));
-    this.element = html("div", { class: "viewer" }, controls, panels, legend(replay));
+    const hasSteps = this.last > 1;
+    this.element = html("div", { class: "viewer" }, ...(hasSteps ? [controls, panels, legend(replay)] : [panels]));
     this.show(this.last);
   }
 

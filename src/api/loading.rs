@@ -30,6 +30,11 @@ pub(crate) enum Origin {
     Text(String),
 }
 
+impl Origin {
+    /// What messages call rules that were given as text.
+    pub(crate) const TEXT_NAME: &str = "rules";
+}
+
 impl Sources {
     /// A file or a bundled name, and nothing else.
     pub(crate) fn file(path: impl AsRef<Path>) -> Self {
@@ -51,7 +56,7 @@ impl Sources {
                 machine.set_folders(vec![folder_of(path).to_owned()]);
                 load_file(machine, path)?
             }
-            Some(Origin::Text(text)) => machine.consult_text("rules", text)?,
+            Some(Origin::Text(text)) => machine.consult_text(Origin::TEXT_NAME, text)?,
             None => Vec::new(),
         });
         for path in &self.with {

@@ -46,14 +46,19 @@ impl Session {
         Ok(Query { clause, source })
     }
 
+    /// Starts a query, for a caller that takes its answers at its own pace and flushes the machine after them.
+    pub(crate) fn begin(&mut self, query: &Query) -> Answers<'_> {
+        self.machine.set_limits(self.limits.for_query());
+        self.machine.solve_written(query.clause.clone(), Some(&query.source))
+    }
+
     /// Calls `wants_more` at each answer, until it says no. Says whether the answers ran out first.
     pub(crate) fn solve(
         &mut self,
         query: &Query,
         mut wants_more: impl FnMut(&mut Answers<'_>) -> Result<bool, Stop>,
     ) -> Result<bool, Stop> {
-        self.machine.set_limits(self.limits.for_query());
-        let mut answers = self.machine.solve_written(query.clause.clone(), Some(&query.source));
+        let mut answers = self.begin(query);
         let is_exhausted = loop {
             match answers.next().and_then(|found| found.then(|| wants_more(&mut answers)).transpose()) {
                 Ok(Some(true)) => {}

@@ -124,6 +124,12 @@ impl Cell {
         (self.0 >> TAG_BITS) as usize
     }
 
+    /// All but the tag, which may be more than a `usize` holds.
+    #[inline(always)]
+    pub(crate) const fn payload(self) -> u64 {
+        self.0 >> TAG_BITS
+    }
+
     /// A pointer of the same kind to another address.
     #[inline(always)]
     pub(crate) const fn moved_to(self, address: usize) -> Self {

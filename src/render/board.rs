@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use clap::builder::styling::Style;
+use anstyle::Style;
 use rustc_hash::FxHashMap;
 
 use super::heat;

@@ -1,6 +1,6 @@
 //! The colours of heat maps, the same in every format.
 
-use clap::builder::styling::{Ansi256Color, Style};
+use anstyle::{Ansi256Color, Style};
 
 /// From pale yellow through green to deep blue. It darkens steadily, so it also reads in grey.
 const RAMP: [[u8; 3]; 6] =

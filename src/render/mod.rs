@@ -1,5 +1,6 @@
 //! Results as text, JSON and pictures.
 
+pub(crate) mod answer;
 pub(crate) mod board;
 pub(crate) mod check;
 pub(crate) mod compare;
@@ -9,8 +10,10 @@ pub(crate) mod figure;
 pub(crate) mod heat;
 pub(crate) mod histogram;
 pub(crate) mod json;
+#[cfg(feature = "cli")]
 pub(crate) mod knight;
 pub(crate) mod path;
+#[cfg(feature = "cli")]
 pub(crate) mod picture;
 pub(crate) mod replay;
 pub(crate) mod route;

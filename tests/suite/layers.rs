@@ -20,10 +20,11 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("api", &["term", "syntax", "data", "engine", "search", "problem", "check"]),
     ("render", &["term", "syntax", "data", "search", "problem", "check", "api", "knight"]),
     ("cli", &["term", "syntax", "data", "api", "knight", "render"]),
+    ("playground", &["term", "syntax", "api", "render"]),
 ];
 
 /// The prompt is a Prolog top level, so it also drives a machine itself.
-const EXCEPTIONS: &[(&str, &str)] = &[("src/cli/prompt", "engine")];
+const EXCEPTIONS: &[(&str, &str)] = &[("src/cli/prompt", "engine"), ("src/playground/prompt.rs", "engine")];
 
 /// The files of a folder, less its tests, which may reach for an independent check anywhere.
 fn sources(folder: &Path) -> Vec<PathBuf> {

@@ -1,6 +1,5 @@
 //! The `?-` prompt, and the session under it that `query` and `replay` share.
 
-mod answer;
 mod console;
 mod keyboard;
 mod session;
@@ -12,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(super) use answer::Answer;
+pub(super) use crate::render::answer::Answer;
 pub(super) use console::{Console, input};
 pub(super) use keyboard::StandardInput;
 use keyboard::{Keyboard, Pipe, Typed};

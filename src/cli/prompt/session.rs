@@ -4,13 +4,13 @@ use std::io::{self, BufRead};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::answer::{Answer, bindings};
 use super::console::{Console, Errors};
 use crate::api::{self, Fault, Limits, Query, Rules, Sources};
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::options::Limiting;
 use crate::cli::{drawing, interrupt, loaded};
 use crate::engine::{Answers, Machine, Stop};
+use crate::render::answer::{Answer, bindings};
 use crate::syntax::{Operators, Severity};
 
 const HELP: &str = "\

@@ -11,7 +11,7 @@ use crate::term::arithmetic::Binary;
 /// The last word of a frame: its caller's frame and continuation.
 #[inline(always)]
 pub(super) fn unpack_header(header: Cell) -> (usize, Address) {
-    (header.address() >> 29, (header.address() & ((1 << 29) - 1)) as Address)
+    ((header.payload() >> 29) as usize, (header.payload() & ((1 << 29) - 1)) as Address)
 }
 
 impl Machine {
@@ -170,7 +170,7 @@ impl Machine {
         if frame > self.stack.len() {
             self.extend_stack()?;
         }
-        self.stack[frame - 1] = Cell::pointer(Tag::Integer, self.frame << 29 | self.continuation as usize);
+        self.stack[frame - 1] = Cell::small((self.frame as i64) << 29 | i64::from(self.continuation));
         self.frame = frame;
         Ok(())
     }

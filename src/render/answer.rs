@@ -11,16 +11,16 @@ const VALUE_PRIORITY: u16 = 699;
 const GOAL_PRIORITY: u16 = 999;
 
 #[derive(Debug)]
-pub(in crate::cli) struct Answer {
+pub(crate) struct Answer {
     /// `X = 1,\nY = 2` or `true`, without a full stop.
-    pub(in crate::cli) text: String,
+    pub(crate) text: String,
     /// One for each variable of the query.
-    pub(in crate::cli) values: Vec<Term>,
-    pub(in crate::cli) may_have_more: bool,
+    pub(crate) values: Vec<Term>,
+    pub(crate) may_have_more: bool,
 }
 
 /// Leaves out the variables that are unbound, and those whose names start with `_`. The goals that still wait follow.
-pub(super) fn bindings(variables: &[Atom], values: &[Term], goals: &[Term], operators: &Operators) -> String {
+pub(crate) fn bindings(variables: &[Atom], values: &[Term], goals: &[Term], operators: &Operators) -> String {
     let shown: Vec<_> = variables.iter().zip(values).filter(|(name, _)| !name.name().starts_with('_')).collect();
     let variable_names = &names_of_unbound(&shown, goals, variables);
     let options = WriteOptions { priority: VALUE_PRIORITY, variable_names, ..WriteOptions::QUOTED };
