@@ -8,25 +8,29 @@ use std::thread;
 use std::time::Duration;
 
 use super::Limits;
-use crate::problem::Fault;
-use crate::search::default_memory;
-use crate::syntax::Diagnostic;
+use crate::search::{default_memory, usable_threads};
 
 /// How far the workers may run ahead of a slow reader.
 const BACKLOG: usize = 1024;
 
 /// The replies of a running batch. Dropping them ends it, once the queries in hand are answered.
-pub(crate) struct Replies<Reply> {
+pub(crate) struct Replies<'a, Reply> {
+    /// Answers the next query, where no thread could be started to do so.
+    answer_here: Option<&'a dyn Fn() -> Option<(usize, Reply)>>,
     receiver: Receiver<(usize, Reply)>,
     /// Those that wait for an earlier one.
     early: BTreeMap<usize, Reply>,
     given: usize,
 }
 
-impl<Reply> Replies<Reply> {
+impl<Reply> Replies<'_, Reply> {
     /// The next replies in order, of which there may be none after `patience`. `None` once all work has ended.
     pub(crate) fn wait(&mut self, patience: Duration) -> Option<Vec<Reply>> {
-        match self.receiver.recv_timeout(patience) {
+        let received = match self.answer_here {
+            Some(answer_next) => answer_next().ok_or(RecvTimeoutError::Disconnected),
+            None => self.receiver.recv_timeout(patience),
+        };
+        match received {
             Ok((index, reply)) => drop(self.early.insert(index, reply)),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return None,
@@ -49,34 +53,28 @@ pub(crate) fn batch<Query: Sync, Reply: Send, T>(
     limits: &Limits,
     answer: impl Fn(&Query, &Limits) -> Reply + Sync,
     read: impl FnOnce(Replies<Reply>) -> T,
-) -> Result<T, Fault> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let threads = threads.min(queries.len()).max(1);
+) -> T {
+    let threads = usable_threads(threads).min(queries.len()).max(1);
     let budget = limits.budget();
     let share = limits.clone().max_memory(budget.memory.unwrap_or_else(default_memory) / threads);
 
     let next = AtomicUsize::new(0);
-    let work = |sender: mpsc::SyncSender<(usize, Reply)>| {
-        while !budget.is_interrupted() {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if queries.get(index).is_none_or(|query| sender.send((index, answer(query, &share))).is_err()) {
-                break;
-            }
-        }
+    let answer_next = || {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        queries.get(index).filter(|_| !budget.is_interrupted()).map(|query| (index, answer(query, &share)))
     };
+    // Even one worker is a second thread, beside the reader.
+    let workers = if usable_threads(NonZeroUsize::new(2)) == 2 { threads } else { 0 };
     let (sender, receiver) = mpsc::sync_channel(BACKLOG);
     thread::scope(|scope| {
-        for started in 0..threads {
-            let (sender, work) = (sender.clone(), &work);
-            match thread::Builder::new().spawn_scoped(scope, move || work(sender)) {
-                Err(error) if started == 0 => {
-                    return Err(Diagnostic::error(format!("cannot start a thread: {error}")).into());
-                }
-                Err(_) => break,
-                Ok(_) => {}
-            }
-        }
+        let start = |_| {
+            let (sender, answer_next) = (sender.clone(), &answer_next);
+            let work = move || std::iter::from_fn(answer_next).try_for_each(|reply| sender.send(reply)).is_ok();
+            thread::Builder::new().spawn_scoped(scope, work).ok()
+        };
+        let started = (0..workers).map_while(start).count();
         drop(sender);
-        Ok(read(Replies { receiver, early: BTreeMap::new(), given: 0 }))
+        let answer_here = (started == 0).then_some(&answer_next as _);
+        read(Replies { answer_here, receiver, early: BTreeMap::new(), given: 0 })
     })
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 /// What is taken to be free where the system does not say.
-const ASSUMED_FREE: usize = 8 << 30;
+const ASSUMED_FREE: usize = if usize::BITS > 32 { 8 << 30 } else { 2 << 30 };
+const ADDRESSES: &str = "VmSize:";
 
 /// Each line of `/proc/self/status` that the system limits, with the most that it may reach.
 static CEILINGS: LazyLock<Vec<(&str, usize)>> = LazyLock::new(|| {
@@ -15,7 +16,7 @@ static CEILINGS: LazyLock<Vec<(&str, usize)>> = LazyLock::new(|| {
     let resident = free.zip(kilobytes(&status, "VmRSS:")).map(|(free, used)| free.saturating_add(used));
     let ceilings = [
         ("VmRSS:", resident),
-        ("VmSize:", number_after(&limits, "Max address space")),
+        (ADDRESSES, number_after(&limits, "Max address space")),
         ("VmData:", number_after(&limits, "Max data size")),
     ];
     ceilings.into_iter().filter_map(|(line, ceiling)| Some((line, ceiling?))).collect()
@@ -35,15 +36,24 @@ pub(super) fn headroom() -> Option<usize> {
     CEILINGS.iter().filter_map(left).min()
 }
 
+/// The addresses that the process can still reserve, where `ulimit -v` limits them.
+pub(super) fn address_space() -> Option<usize> {
+    let &(line, ceiling) = CEILINGS.iter().find(|(line, _)| *line == ADDRESSES)?;
+    Some(ceiling.saturating_sub(kilobytes(&read("/proc/self/status"), line)?))
+}
+
 /// The least that is free in any cgroup of `memberships`, or in one above it, in either version of the hierarchy.
 fn free_in_cgroups(memberships: &str, mount: &Path) -> Option<usize> {
     let free_along = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (root, limit, usage, cache) = match controllers {
-            "" => (mount.to_owned(), "memory.max", "memory.current", ["inactive_file ", "active_file "]),
+        let (root, limits, usage, cache): (_, &[&str], _, _) = match controllers {
+            // Past `memory.high` a process is not killed, but slowed until it seems to hang.
+            "" => {
+                (mount.to_owned(), &["memory.max", "memory.high"], "memory.current", ["inactive_file ", "active_file "])
+            }
             _ if controllers.split(',').any(|name| name == "memory") => (
                 mount.join("memory"),
-                "memory.limit_in_bytes",
+                &["memory.limit_in_bytes"],
                 "memory.usage_in_bytes",
                 ["total_inactive_file ", "total_active_file "],
             ),
@@ -51,7 +61,7 @@ fn free_in_cgroups(memberships: &str, mount: &Path) -> Option<usize> {
         };
         let free_in = |group: &Path| {
             let folder = root.join(group);
-            let limit = number_after(&read(folder.join(limit)), "")?;
+            let limit = limits.iter().filter_map(|name| number_after(&read(folder.join(name)), "")).min()?;
             let usage = number_after(&read(folder.join(usage)), "").unwrap_or(0);
             // Cached files count as used, but give way to a process that needs the room.
             let statistics = read(folder.join("memory.stat"));
@@ -101,6 +111,18 @@ mod tests {
         ]);
         assert_eq!(free_in_cgroups("0::/class/student\n", groups.path()), Some(600));
         assert_eq!(free_in_cgroups("0::/\n", groups.path()), Some(5000));
+    }
+
+    #[test]
+    fn the_level_at_which_a_group_is_slowed_is_a_limit() {
+        let groups = mount(&[
+            ("soft/memory.max", "max\n"),
+            ("soft/memory.high", "300\n"),
+            ("both/memory.max", "200\n"),
+            ("both/memory.high", "900\n"),
+        ]);
+        assert_eq!(free_in_cgroups("0::/soft\n", groups.path()), Some(300));
+        assert_eq!(free_in_cgroups("0::/both\n", groups.path()), Some(200));
     }
 
     #[test]

@@ -25,6 +25,7 @@ mod store;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod tour;
 
 pub(crate) use budget::Budget;
@@ -42,4 +43,5 @@ pub(crate) use space::{IntegerCosts, Space, Step, StepOf};
 pub(crate) use starts::Starts;
 pub use strategy::Strategy;
 pub(crate) use strategy::find_path;
+pub(crate) use threads::usable_threads;
 pub(crate) use tour::{Obstacle, Toured, Tours};

@@ -60,9 +60,9 @@ pub(super) fn run(
     let reply = |&(line, text): &(usize, &str), limits: &Limits| batch.reply(line, text, limits);
     // A reader that has gone must not wait for the searches that are running.
     let abandon = |_: &Failure| interrupt::flag().store(true, Ordering::Relaxed);
-    let print = |replies| print_in_order(replies, file, lines.len(), output).inspect_err(abandon);
+    let print = |replies: Replies<Reply>| print_in_order(replies, file, lines.len(), output).inspect_err(abandon);
     let limits = arguments.searching.limiting.limits();
-    let (exit, counts, tier) = api::batch(&lines, arguments.threads, &limits, reply, print)??;
+    let (exit, counts, tier) = api::batch(&lines, arguments.threads, &limits, reply, print)?;
     if arguments.searching.stats {
         output.flush()?;
         report::stats(counts, &tier, loaded.loading_time + began.elapsed());

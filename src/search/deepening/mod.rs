@@ -109,7 +109,7 @@ impl<S: Space> Deepening<S> {
             self.back_up_to(visit.depth as usize);
             match visit.place {
                 Place::Remembered(number) if !self.memory.enter(number, visit.cost) => continue,
-                Place::BeyondForFree if !self.entered_free.insert(visit.state.clone()) => continue,
+                Place::BeyondForFree if !self.enter_for_free(&visit.state, run)? => continue,
                 _ => {}
             }
             run.meter.push(&mut self.path, visit)?;
@@ -134,6 +134,17 @@ impl<S: Space> Deepening<S> {
             }
         }
         Ok(false)
+    }
+
+    /// Adds `state` to those that the path has entered for free, and says whether it is new among them.
+    fn enter_for_free(&mut self, state: &S::State, run: &mut Run<S>) -> Result<bool, Limit> {
+        if self.entered_free.len() == self.entered_free.capacity() {
+            // Each has its hash beside it, and a place in a table that is copied when it grows.
+            let growth = self.entered_free.len().max(4);
+            run.meter.claim(growth * (size_of::<S::State>() + 3 * size_of::<usize>()))?;
+            self.entered_free.try_reserve_exact(growth).map_err(|_| Limit::Memory)?;
+        }
+        Ok(self.entered_free.insert(state.clone()))
     }
 
     /// Notes a total that is above the bound.
