@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::Rules;
 use crate::engine::Limits;
-use crate::problem::{self, Fault, Spread, Task, TierReport, Visitor, Watcher};
+use crate::problem::{self, Fault, Scale, Spread, Task, TierReport, Visitor, Watcher};
 use crate::term::{Number, Term};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DistanceOptions {
     /// Whether to fill [`Distances::squares`], where the rules have a board.
     pub(crate) on_board: bool,
+    pub(crate) scale: Scale,
 }
 
 pub(crate) struct Distances {
@@ -44,7 +45,7 @@ pub(crate) fn distances(
         }
         visitor.as_mut().map_or(Ok(()), |visitor| visitor(state, distance))
     };
-    let (spread, tier) = problem::distances(task, needs_states.then_some(&mut visit), watcher)?;
+    let (spread, tier) = problem::distances(task, &options.scale, needs_states.then_some(&mut visit), watcher)?;
     task.machine.flush()?;
     Ok(Distances { spread, tier, squares, stray })
 }

@@ -58,6 +58,8 @@ pub(crate) use watching::{Expansion, Recorder, Region, Valued, Watchers};
 // What the commands take and give.
 pub(crate) use crate::check::{Checked, Numbering};
 pub(crate) use crate::data::{Data, Header};
+#[cfg(feature = "cluster")]
+pub(crate) use crate::problem::Hosts;
 pub(crate) use crate::problem::{Aim, Board, Fault, Route, Spread, Task, Tier, TierReport, TourEnding, TourReport};
-pub(crate) use crate::problem::{Explanation, Interest, Move, Watcher};
+pub(crate) use crate::problem::{Explanation, Interest, Move, Scale, Watcher};
 pub(crate) use crate::search::{Cost, Counts, Ending, Limit, Stop, Strategy, default_memory};

@@ -1,6 +1,7 @@
 //! `kdsearch RULES distances`.
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -13,7 +14,7 @@ use super::loaded::Loaded;
 use super::options::Searching;
 use super::progress::Progress;
 use super::{Exit, Failure, Output, report};
-use crate::api::{self, Aim, Board, Cost, DistanceOptions, Distances, Fault, Rules, Spread, Task, TierReport};
+use crate::api::{self, Aim, Board, Cost, DistanceOptions, Distances, Fault, Rules, Scale, Spread, Task, TierReport};
 use crate::render::json::{self, Object};
 use crate::render::words::{counted, number};
 use crate::render::{self, board, histogram, svg};
@@ -25,7 +26,8 @@ Examples:
   kdsearch knight8x8 distances 1                      on the board
   kdsearch knight8x8 distances 28 --svg heat.svg
   kdsearch puzzle8 distances                          a histogram, from start/1
-  kdsearch roads distances mill --list";
+  kdsearch roads distances mill --list
+  kdsearch pancakes distances '[1,2,3,4,5,6,7,8,9]' --store layers";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -45,8 +47,50 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 
+    /// How many threads to search with; the result is the same [default: one for each core]
+    #[arg(long, value_name = "N", help_heading = "Large spaces")]
+    threads: Option<NonZeroUsize>,
+
+    /// Keep the layers in this folder, within --max-memory, and go on from those that it holds
+    #[arg(long, value_name = "DIR", help_heading = "Large spaces")]
+    store: Option<PathBuf>,
+
+    /// Search together with other processes: FILE has a host:port for each, and KDSEARCH_SECRET their secret
+    #[cfg(feature = "cluster")]
+    #[arg(long, value_name = "FILE", requires = "process", help_heading = "Large spaces")]
+    hosts: Option<PathBuf>,
+
+    /// Which of the hosts this process is, from 0; process 0 prints the result
+    #[cfg(feature = "cluster")]
+    #[arg(long, value_name = "N", requires = "hosts", help_heading = "Large spaces")]
+    process: Option<usize>,
+
     #[command(flatten)]
     searching: Searching,
+}
+
+impl Arguments {
+    fn scale(&self) -> Result<Scale, Failure> {
+        if self.store.as_ref().is_some_and(|folder| folder.as_os_str() == "-") {
+            return Err(Failure::bad_input("--store needs a folder, and `-` is standard output"));
+        }
+        Ok(Scale {
+            threads: self.threads,
+            store: self.store.clone(),
+            #[cfg(feature = "cluster")]
+            hosts: self.hosts.clone().zip(self.process).map(|(file, process)| hosts(file, process)).transpose()?,
+        })
+    }
+}
+
+#[cfg(feature = "cluster")]
+fn hosts(file: PathBuf, process: usize) -> Result<api::Hosts, Failure> {
+    let secret = std::env::var_os("KDSEARCH_SECRET").unwrap_or_default().into_encoded_bytes();
+    if secret.is_empty() {
+        let hint = "give every process the same long random text, such as the output of `openssl rand -hex 32`";
+        return Err(Failure::bad_input("--hosts needs a secret in the environment variable KDSEARCH_SECRET").hint(hint));
+    }
+    Ok(api::Hosts { file, process, secret })
 }
 
 /// The least distance of the states on each square.
@@ -54,6 +98,8 @@ type Squares = FxHashMap<(u64, u64), f64>;
 
 pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> Result<Exit, Failure> {
     let (options, began) = (&arguments.searching, Instant::now());
+    let scale = arguments.scale()?;
+    let is_speaker = scale.gets_the_result();
     spare_rules(&arguments.svg, options.files(rules))?;
     output.make_way_for(&arguments.svg)?;
     let opened = Loaded::open(rules, options).and_then(|loaded| {
@@ -61,14 +107,16 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
             loaded.task_from_starts(arguments.from.as_deref(), None, arguments.all_starts, None, Aim::Everything)?;
         Ok((loaded.rules, task))
     });
-    let (rules, mut task) = opened.map_err(|failure| report::stopped_early(failure, options.json, output))?;
-    let Distances { spread, tier, squares, .. } = measure(&rules, &mut task, arguments, output)?;
+    let (rules, mut task) =
+        opened.map_err(|failure| report::stopped_early(failure, options.json && is_speaker, output))?;
+    let Distances { spread, tier, squares, .. } = measure(&rules, &mut task, scale, arguments, output)?;
     let elapsed = began.elapsed();
 
-    let saved = arguments.svg.as_ref().map_or(Ok(()), |file| save(&mut task, &spread, &squares, file));
-    if options.json {
+    let svg = arguments.svg.as_ref().filter(|_| is_speaker);
+    let saved = svg.map_or(Ok(()), |file| save(&mut task, &spread, &squares, file));
+    if is_speaker && options.json {
         print_json(&spread, &tier, arguments.list, output)?;
-    } else if !arguments.list {
+    } else if is_speaker && !arguments.list {
         print(&task, &spread, &squares, output)?;
     }
     if options.stats {
@@ -80,11 +128,20 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
 }
 
 /// Searches, prints the list if it is wanted, and fills the board if that is to be drawn.
-fn measure(rules: &Rules, task: &mut Task, arguments: &Arguments, output: &mut Output) -> Result<Distances, Fault> {
+fn measure(
+    rules: &Rules,
+    task: &mut Task,
+    scale: Scale,
+    arguments: &Arguments,
+    output: &mut Output,
+) -> Result<Distances, Fault> {
     let (list, as_json) = (arguments.list, arguments.searching.json);
     let is_drawn =
         |board: &Board| arguments.svg.is_some() || (!list && !as_json && board::may_fit(board.rows, board.columns));
-    let options = DistanceOptions { on_board: task.board.as_ref().is_some_and(is_drawn) };
+    // From a store or from other processes, each layer is listed as soon as it is whole.
+    let mut progress =
+        if list && scale.outward_option().is_some() { Progress::beside_output() } else { Progress::new() };
+    let options = DistanceOptions { on_board: task.board.as_ref().is_some_and(is_drawn), scale };
     let (operators, mut separator) = (task.operators().clone(), r#"{"distances":["#);
     let mut print_entry = |state: &Term, distance: Number| {
         let state = write_term(state, &operators, WriteOptions::QUOTED);
@@ -96,7 +153,7 @@ fn measure(rules: &Rules, task: &mut Task, arguments: &Arguments, output: &mut O
         }
         Ok(())
     };
-    let measured = api::distances(rules, task, &options, list.then_some(&mut print_entry), &mut Progress::new());
+    let measured = api::distances(rules, task, &options, list.then_some(&mut print_entry), &mut progress);
     if let (Err(fault), ",") = (&measured, separator) {
         // The list has opened an object, which a reader must still be able to parse.
         let outcome = if fault.limit().is_some() { "stopped" } else { "error" };

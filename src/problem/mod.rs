@@ -15,6 +15,7 @@ mod paths;
 mod route;
 mod starts;
 mod suggestion;
+mod sweep;
 mod task;
 mod terrain;
 pub(crate) mod tier;
@@ -33,6 +34,9 @@ pub(crate) use guided::guided_path;
 pub(crate) use path::{Searched, shortest_path};
 pub(crate) use paths::{ShortestPaths, cheapest_paths, shortest_paths, states_on_paths};
 pub(crate) use route::{Route, replay};
+#[cfg(feature = "cluster")]
+pub(crate) use sweep::Hosts;
+pub(crate) use sweep::Scale;
 pub use task::Tier;
 pub(crate) use task::{Aim, DEFAULT_INFERENCES, LOADING_INFERENCES, Request, Task, engine_limits, read_state};
 pub(crate) use terrain::{MOST_SQUARES, Square, Terrain};

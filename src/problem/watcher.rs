@@ -55,7 +55,7 @@ impl Watcher for () {}
 
 /// The observer that feeds a watcher. Every tier makes the same search, so a restart skips what was already told.
 pub(crate) struct Watching<'a> {
-    watcher: &'a mut dyn Watcher,
+    pub(super) watcher: &'a mut dyn Watcher,
     events: u64,
     told: u64,
 }

@@ -24,8 +24,21 @@ static CEILINGS: LazyLock<Vec<(&str, usize)>> = LazyLock::new(|| {
 
 /// The memory limit of a search that is given none: half of what the process could still take when first asked.
 pub(crate) fn default_memory() -> usize {
-    static DEFAULT: LazyLock<usize> = LazyLock::new(|| headroom().unwrap_or(ASSUMED_FREE) / 2);
+    static DEFAULT: LazyLock<usize> = LazyLock::new(|| headroom().or_else(free_elsewhere).unwrap_or(ASSUMED_FREE) / 2);
     *DEFAULT
+}
+
+/// The free memory of a system that has no `/proc`.
+#[cfg(any(target_os = "macos", windows))]
+fn free_elsewhere() -> Option<usize> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    usize::try_from(system.available_memory()).ok().filter(|&bytes| bytes > 0)
+}
+
+#[cfg(not(any(target_os = "macos", windows)))]
+fn free_elsewhere() -> Option<usize> {
+    None
 }
 
 /// The bytes that the whole process can still take, short of a margin in which to report that it stopped.

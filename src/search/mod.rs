@@ -23,6 +23,7 @@ mod space;
 mod starts;
 mod store;
 mod strategy;
+pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -43,5 +44,5 @@ pub(crate) use space::{IntegerCosts, Space, Step, StepOf};
 pub(crate) use starts::Starts;
 pub use strategy::Strategy;
 pub(crate) use strategy::find_path;
-pub(crate) use threads::usable_threads;
+pub(crate) use threads::{DeepThread, usable_threads};
 pub(crate) use tour::{Obstacle, Toured, Tours};

@@ -1,7 +1,9 @@
 //! How many threads a search may use, and running work on them.
 
+use std::io;
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use super::memory::address_space;
@@ -26,6 +28,32 @@ pub(crate) fn usable_threads(wanted: Option<NonZeroUsize>) -> usize {
 fn affordable(address_space: Option<usize>) -> usize {
     let share = address_space.map_or(usize::MAX, |bytes| bytes.saturating_sub(DEEP_STACK + 2 * HEAP) / 3);
     (1 + share / (STACK + HEAP)).min(MOST_THREADS)
+}
+
+/// Leave to run one thread with a deep stack, to be dropped when that ends.
+pub(crate) struct DeepThread(());
+
+static DEEP_THREADS: AtomicUsize = AtomicUsize::new(0);
+
+impl DeepThread {
+    /// Refuses where `ulimit -v` would let the thread start, but not go on.
+    pub(crate) fn builder() -> io::Result<(Self, thread::Builder)> {
+        // As many heaps as this have been made for such threads, and are used again.
+        static MOST_AT_ONCE: AtomicUsize = AtomicUsize::new(0);
+        let (leave, running) = (Self(()), DEEP_THREADS.fetch_add(1, Relaxed) + 1);
+        let needed = DEEP_STACK + if running > MOST_AT_ONCE.load(Relaxed) { 2 * HEAP } else { HEAP / 4 };
+        if address_space().is_some_and(|bytes| bytes < needed) {
+            return Err(io::Error::other("`ulimit -v` leaves too little"));
+        }
+        MOST_AT_ONCE.fetch_max(running, Relaxed);
+        Ok((leave, thread::Builder::new().stack_size(DEEP_STACK)))
+    }
+}
+
+impl Drop for DeepThread {
+    fn drop(&mut self) {
+        DEEP_THREADS.fetch_sub(1, Relaxed);
+    }
 }
 
 /// Runs `own` on this thread with the first of `scratches`, and `helper` on a new thread with each of the others.

@@ -6,6 +6,8 @@ mod bundled;
 mod check;
 mod check_mistakes;
 mod check_planted;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod compare;
 mod course;
 #[cfg(unix)]
@@ -23,6 +25,7 @@ mod path;
 mod pictures;
 mod prompt;
 mod replay;
+mod scale;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -37,3 +37,22 @@ fn a_state_that_fills_the_memory_is_still_shown() {
         run.exits(3).complains("--max-memory").complains("a recent state");
     }
 }
+
+#[test]
+fn a_list_ends_at_a_state_that_is_too_large_to_write() {
+    let scratch = Scratch::new().with("t.pl", "start(a). move(S, f(S, S)).");
+    let run = scratch.run(&["t.pl", "distances", "--list", "--json", "--max-expanded", "40", "--max-memory", "8M"]);
+    let listed = run.exits(3).complains("too large to write out").json();
+    assert_eq!((&listed["outcome"], listed["distances"].as_array().unwrap().len()), (&"stopped".into(), 18));
+}
+
+#[test]
+fn many_threads_do_not_use_up_a_tight_address_space() {
+    let scratch = Scratch::new().with("lines", "[8,6,7,2,5,4,3,0,1]\t[1,2,3,4,5,6,7,8,0]\n".repeat(6));
+    for arguments in ["puzzle8 path --batch lines", "pancakes distances [1,2,3,4,5,6,7]"] {
+        for kilobytes in [340_000, 440_000, 1_000_000] {
+            let script = format!("ulimit -v {kilobytes} && exec \"$0\" {arguments} --threads 32");
+            finish(Command::new("sh").args(["-fc", &script, BINARY]).current_dir(scratch.folder()), "").exits(0);
+        }
+    }
+}

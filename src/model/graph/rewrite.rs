@@ -49,7 +49,7 @@ impl Graph {
         result
     }
 
-    fn substitute_condition(&mut self, condition: Condition, substitution: &mut Substitution) -> Condition {
+    pub(crate) fn substitute_condition(&mut self, condition: Condition, substitution: &mut Substitution) -> Condition {
         let Some(test) = self.test(condition) else { return condition };
         if let Some(&done) = substitution.conditions.get(&condition) {
             return done;

@@ -7,6 +7,8 @@ use super::code::{Backend, Code};
 use super::pacing::on_large_stack;
 use super::subject::{Allowance, Subject};
 use super::{FORCED_BUDGET, Obstacle};
+use crate::analysis::rank::Rank;
+use crate::analysis::reversal;
 use crate::model::routine::{MoveOutput, read_steps};
 use crate::model::{Amount, Detail, Model, Purpose, Routine, RuleSet};
 use crate::problem::Task;
@@ -73,6 +75,21 @@ impl ClosedRules {
         scratch.clear();
         self.code(self.model.layout.tag(key), Purpose::Steps).append(key, 0, scratch).expect(NEVER_BAILS);
         read_steps(scratch.as_flattened()).map(|(state, trailer)| (state, trailer.cost()))
+    }
+
+    /// Whether the moves of the first shape run as machine code.
+    pub(crate) fn is_native(&self) -> bool {
+        self.code(0, Purpose::Neighbours).is_machine_code()
+    }
+
+    /// Numbers for all that `starts` may reach, unless there would be too many.
+    pub(crate) fn rank<const WORDS: usize>(&self, starts: &[[u64; WORDS]]) -> Option<Rank<WORDS>> {
+        on_large_stack(|| Rank::new(&self.model, starts)).ok().flatten()
+    }
+
+    /// Whether `budget` steps prove that one move undoes any move.
+    pub(crate) fn is_reversible(&self, budget: usize) -> bool {
+        on_large_stack(|| reversal::is_reversible(&self.model, budget)).unwrap_or(false)
     }
 
     /// A number that is the same wherever the keys and the moves are, on any machine, and else almost surely is not.

@@ -113,7 +113,6 @@ pub(super) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, Ti
 }
 
 /// The closed model of a task's moves from its start, which is made now unless the rules already have it.
-#[allow(dead_code)]
 pub(crate) fn closed_rules(task: &Task) -> Result<Arc<ClosedRules>, Obstacle> {
     Run::new(task, Patience::Thorough).compilation()?.closed
 }

@@ -16,9 +16,8 @@ use std::time::Duration;
 use web_time::Instant;
 
 use crate::model::Obstacle;
+use crate::search::DeepThread;
 
-/// Unfolding recurses as the rules do, to a bounded depth. The stack is only reserved, and little of it is touched.
-const STACK_BYTES: usize = 192 << 20;
 /// About what a step of work takes.
 const STEP_NANOSECONDS: u64 = 100;
 /// The first work never waits. It is counted and not timed, so that small rules compile at the same point on any machine.
@@ -48,8 +47,9 @@ pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result
     if cfg!(target_family = "wasm") {
         return Ok(work());
     }
+    let (_leave, builder) = DeepThread::builder().map_err(|error| no_room(&error))?;
     thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let worker = builder.spawn_scoped(scope, work);
         let ended = worker.map_err(|error| no_room(&error))?.join();
         Ok(ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
@@ -92,7 +92,9 @@ impl<T: Send + 'static> Paced<T> {
             let _ = tell.send(News::Done(work(&|_| true)));
             return Ok(paced);
         }
+        let (leave, builder) = DeepThread::builder().map_err(|error| no_room(&error))?;
         let run = move || {
+            let _leave = leave;
             let Ok(first_grant) = granted.recv() else { return };
             let until = Cell::new(Instant::now() + first_grant);
             let is_cancelled = Cell::new(false);
@@ -111,8 +113,7 @@ impl<T: Send + 'static> Paced<T> {
             let result = work(&proceed);
             let _ = tell.send(News::Done(result));
         };
-        paced.thread =
-            Some(thread::Builder::new().stack_size(STACK_BYTES).spawn(run).map_err(|error| no_room(&error))?);
+        paced.thread = Some(builder.spawn(run).map_err(|error| no_room(&error))?);
         Ok(paced)
     }
 

@@ -9,5 +9,5 @@ mod tree;
 pub(super) use index::Index;
 pub(super) use lineage::Lineage;
 pub(super) use seen::Seen;
-pub(super) use table::prefetch;
+pub(super) use table::{Table, prefetch, scramble, slots_for, unscramble};
 pub(super) use tree::{Node, Tree};

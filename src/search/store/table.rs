@@ -11,19 +11,24 @@ use crate::search::budget::Meter;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An array that starts as zeros. A large one sits on huge pages, or each read would also miss the TLB.
-pub(super) enum Table<T> {
+pub(in crate::search) enum Table<T> {
     Small(Vec<T>),
     Large(MmapMut),
 }
 
 impl<T: Pod> Table<T> {
-    pub(super) fn empty() -> Self {
+    pub(in crate::search) fn empty() -> Self {
         Self::Small(Vec::new())
     }
 
     pub(super) fn zeroed(length: usize, meter: &mut Meter) -> Result<Self, Limit> {
-        let bytes = length.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
-        meter.claim(bytes)?;
+        meter.claim(length.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?)?;
+        Self::unclaimed(length)
+    }
+
+    /// For a caller that counts the memory itself.
+    pub(in crate::search) fn unclaimed(length: usize) -> Result<Self, Limit> {
+        let bytes = length * size_of::<T>();
         // A browser has no pages to map.
         if bytes < HUGE_PAGE || cfg!(target_family = "wasm") {
             return Ok(Self::Small(vec![T::zeroed(); length]));
@@ -35,7 +40,7 @@ impl<T: Pod> Table<T> {
         Ok(Self::Large(map))
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(in crate::search) fn bytes(&self) -> usize {
         size_of_val::<[T]>(self)
     }
 }
@@ -77,13 +82,13 @@ pub(in crate::search) fn prefetch<T>(items: &[T], position: usize) {
 
 /// Spreads the bits of `word` into the high ones. No two words give the same result, and only 0 gives 0.
 #[inline]
-pub(super) fn scramble(word: u64) -> u64 {
+pub(in crate::search) fn scramble(word: u64) -> u64 {
     let word = word.wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (word ^ word >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }
 
 /// Undoes [`scramble`]: the factors are its factors' inverses modulo 2^64.
-pub(super) fn unscramble(hash: u64) -> u64 {
+pub(in crate::search) fn unscramble(hash: u64) -> u64 {
     let word = hash.wrapping_mul(0xCFEE_444D_8B59_A89B);
     (word ^ word >> 32).wrapping_mul(0xF1DE_83E1_9937_733D)
 }
@@ -96,7 +101,7 @@ pub(super) fn home<const ALIGN: usize>(hash: u64, length: usize) -> usize {
 }
 
 /// The number of slots that holds `entries` with short probes.
-pub(super) fn slots_for(entries: usize) -> usize {
+pub(in crate::search) fn slots_for(entries: usize) -> usize {
     (entries + entries / 3 + 1).next_power_of_two().max(128)
 }
 

@@ -4,6 +4,7 @@ mod constraints;
 mod control;
 mod generator;
 mod models;
+mod sweeps;
 
 use std::collections::{HashSet, VecDeque};
 use std::time::Instant;
