@@ -30,6 +30,7 @@ pub mod cli;
 mod data;
 mod engine;
 mod error;
+mod figures;
 mod files;
 #[cfg(test)]
 mod fuzz;
@@ -48,7 +49,7 @@ mod syntax;
 mod term;
 mod unfold;
 
-pub use api::{Limits, Outcome, Path, Problem, Rules, Search, Term};
+pub use api::{Limits, Outcome, Path, Problem, Rules, Search, Solved, Term};
 pub use error::{Error, ErrorKind};
 pub use problem::Tier;
 pub use search::{Cost, Limit, Strategy};

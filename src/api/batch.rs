@@ -46,6 +46,11 @@ impl<Reply> Replies<'_, Reply> {
     }
 }
 
+/// The threads that each of so many queries may use, where there are fewer queries than threads.
+pub(crate) fn threads_of_a_query(threads: Option<NonZeroUsize>, queries: usize) -> NonZeroUsize {
+    NonZeroUsize::new(usable_threads(threads) / queries.max(1)).unwrap_or(NonZeroUsize::MIN)
+}
+
 /// Calls `answer` for each query with a thread's share of `limits`, while `read` takes the replies on this thread.
 pub(crate) fn batch<Query: Sync, Reply: Send, T>(
     queries: &[Query],

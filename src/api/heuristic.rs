@@ -8,13 +8,13 @@ use super::loading::{load_file, without_errors};
 use super::{Limits, Rules};
 use crate::engine::{Machine, Program, Resolved, Scope};
 use crate::problem::conventions::estimator;
-use crate::problem::{Fault, Heuristic};
+use crate::problem::{DERIVED, Fault, Heuristic};
 use crate::spelling::nearest;
 use crate::syntax::{Diagnostic, Source, Topic};
 use crate::term::Atom;
 
 impl Rules {
-    /// These rules with the heuristic that `choice` stands for: `zero`, a predicate's name, or a file, which is loaded.
+    /// These rules with the heuristic that `choice` stands for: `zero`, `derived`, a predicate's name, or a file.
     pub(crate) fn with_heuristic(
         &self,
         choice: Option<&str>,
@@ -39,6 +39,9 @@ fn choose(machine: &mut Machine, choice: &str) -> Result<(Heuristic, Vec<Diagnos
         return Ok((Heuristic::Predicate(name, arity), Vec::new()));
     }
     let path = Path::new(choice);
+    if choice == DERIVED && !path.is_file() {
+        return Ok((Heuristic::Derived, Vec::new()));
+    }
     if !path.exists() && bundled(choice).is_none() && path.extension().is_none() {
         return Err(no_such_heuristic(machine.program(), choice).into());
     }
@@ -81,7 +84,7 @@ fn no_such_heuristic(program: &Program, choice: &str) -> Diagnostic {
     let hint = match nearest(choice, candidates.map(|(name, _)| name.name())) {
         Some(name) => format!("did you mean `{name}`?"),
         None => {
-            "a heuristic is `zero`, the name of a predicate NAME(State, Goal, H) or NAME(State, H), or a file".into()
+            "a heuristic is `zero`, `derived`, a predicate NAME(State, Goal, H) or NAME(State, H), or a file".into()
         }
     };
     Diagnostic::error(format!("there is no heuristic `{choice}`: no {choice}/3, no {choice}/2 and no such file"))

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::problem::{self, Fault, Route, Searched, ShortestPaths, Task, TierReport, Watcher};
+use crate::problem::{self, Account, Fault, Route, Searched, ShortestPaths, Task, TierReport, Watcher};
 use crate::search::{Counts, Ending, Report, Strategy};
 use crate::term::{Number, Term};
 
@@ -51,6 +51,8 @@ pub(crate) struct PathAnswer {
     pub(crate) on_paths: Vec<Term>,
     /// For [`Wanted::Best`], cheapest first. After a stop, those that were proved before it.
     pub(crate) best: Vec<Route>,
+    /// For `solve`, what it chose.
+    pub(crate) account: Option<Account>,
     pub(crate) counts: Counts,
     pub(crate) tier: TierReport,
 }
@@ -58,11 +60,16 @@ pub(crate) struct PathAnswer {
 impl PathAnswer {
     /// An answer with one path at most.
     pub(crate) fn new(options: PathOptions, (Report { ending, counts }, tier): Searched<Route>) -> Self {
-        Self { options, ending, paths: None, on_paths: Vec::new(), best: Vec::new(), counts, tier }
+        Self { options, ending, paths: None, on_paths: Vec::new(), best: Vec::new(), account: None, counts, tier }
     }
 
     pub(crate) fn route(&self) -> Option<&Route> {
         if let Ending::Found(route) = &self.ending { Some(route) } else { None }
+    }
+
+    /// Sentences on what `solve` chose. `path` has none.
+    pub(crate) fn method(&self) -> &[String] {
+        self.account.as_ref().map_or(&[], |account| &account.method)
     }
 
     /// The answer with the path alone, and what else was found with it.

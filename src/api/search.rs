@@ -1,11 +1,13 @@
 //! A search by rules, described step by step.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
-use super::{Limits, Outcome, Question, Rules, Term};
+use super::{Limits, Outcome, Question, Rules, Solved, Term};
 use crate::Error;
-use crate::problem::{self, Aim, Route, Tier};
-use crate::search::{self, Strategy};
+use crate::problem::{self, Aim, Route, Task, Tier};
+use crate::search::{self, Report, Strategy};
+use crate::term::{self, Number};
 
 /// A search for a path, made by [`Rules::search`]. Whatever is not set comes from the rules.
 ///
@@ -24,6 +26,7 @@ pub struct Search<'a> {
     question: Question,
     strategy: Strategy,
     guide: Guide<'a>,
+    threads: Option<NonZeroUsize>,
 }
 
 enum Guide<'a> {
@@ -34,7 +37,7 @@ enum Guide<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(rules: &'a Rules) -> Self {
-        Self { rules, question: Question::default(), strategy: Strategy::default(), guide: Guide::Own }
+        Self { rules, question: Question::default(), strategy: Strategy::default(), guide: Guide::Own, threads: None }
     }
 
     /// The state to start from, in place of `start/1`.
@@ -63,7 +66,7 @@ impl<'a> Search<'a> {
         self
     }
 
-    /// Chooses the heuristic as `--heuristic` does: `zero`, the name of a predicate, or a file.
+    /// Chooses the heuristic as `--heuristic` does: `zero`, `derived`, the name of a predicate, or a file.
     pub fn heuristic_named(mut self, name: &str) -> Self {
         self.guide = Guide::Named(name.into());
         self
@@ -89,27 +92,65 @@ impl<'a> Search<'a> {
 
     /// Runs the search. It is an error where the rules lack moves, a start or a goal, or raise an error.
     pub fn run(self) -> Result<Outcome, Error> {
-        let choice = match &self.guide {
-            Guide::Own => None,
-            Guide::Named(name) => Some(name.as_str()),
-            Guide::Closure(_) => Some("zero"),
-        };
-        let rules = self.rules.with_heuristic(choice, &self.question.limits, &mut Vec::new())?;
-        let mut task = rules.task(&self.question, Aim::Goal)?;
+        let mut task = self.task()?;
         let (report, _) = match self.guide {
             Guide::Closure(mut guide) => {
                 problem::guided_path(&mut task, self.strategy, &mut |state| guide(&Term(state)))
             }
             _ => problem::shortest_path(&mut task, self.strategy, &mut ()),
         }?;
-        let path = |route: Route| search::Path {
-            states: route.states.into_iter().map(Term).collect(),
-            actions: route.actions.into_iter().flatten().map(Term).collect(),
-            cost: Term(route.cost.into()),
-            totals: Vec::new(),
-        };
-        Ok(Outcome::of(report, path, |cost| Term(cost.into())))
+        Ok(outcome(report))
     }
+
+    /// The most threads that [`Search::solve`] uses. By default it has one for each core.
+    pub fn threads(mut self, threads: NonZeroUsize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Finds a path of the least cost by whatever means is quickest, deriving a heuristic from the moves where it can.
+    ///
+    /// The strategy is ignored, and nothing is promised about which cheapest path it is. With a heuristic in Rust,
+    /// nothing is derived. The [`Rules`] keep what is derived, for later searches towards the same goal.
+    ///
+    /// ```
+    /// use kdsearch::{Outcome, Rules};
+    ///
+    /// let rules = Rules::load("puzzle15")?;
+    /// let swapped = rules.term("[2,1,3,4,5,6,7,8,9,10,11,12,13,14,15,0]")?;
+    /// let solved = rules.search().from(swapped).solve()?;
+    /// assert!(matches!(solved.outcome, Outcome::Unreachable { .. }), "{}", solved.method.join(" "));
+    /// # Ok::<(), kdsearch::Error>(())
+    /// ```
+    pub fn solve(self) -> Result<Solved, Error> {
+        if matches!(self.guide, Guide::Closure(_)) {
+            let method = "Searched with A* and the heuristic given, so the answer rests on its never overestimating.";
+            return Ok(Solved { outcome: self.strategy(Strategy::BestFirst).run()?, method: vec![method.into()] });
+        }
+        let ((report, _), account) = problem::solve(&mut self.task()?, self.threads, &mut ())?;
+        let proof = account.proof.map(|proof| format!("No path: {proof}."));
+        Ok(Solved { outcome: outcome(report), method: account.method.into_iter().chain(proof).collect() })
+    }
+
+    fn task(&self) -> Result<Task, Error> {
+        let choice = match &self.guide {
+            Guide::Own => None,
+            Guide::Named(name) => Some(name.as_str()),
+            Guide::Closure(_) => Some("zero"),
+        };
+        let rules = self.rules.with_heuristic(choice, &self.question.limits, &mut Vec::new())?;
+        Ok(rules.task(&self.question, Aim::Goal)?)
+    }
+}
+
+fn outcome(report: Report<Route, term::Term, Number>) -> Outcome {
+    let path = |route: Route| search::Path {
+        states: route.states.into_iter().map(Term).collect(),
+        actions: route.actions.into_iter().flatten().map(Term).collect(),
+        cost: Term(route.cost.into()),
+        totals: Vec::new(),
+    };
+    Outcome::of(report, path, |cost| Term(cost.into()))
 }
 
 impl fmt::Debug for Search<'_> {

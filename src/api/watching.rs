@@ -54,6 +54,10 @@ impl Watcher for Watchers<'_> {
         self.wanting(Interest::Moves).for_each(|watcher| watcher.cut_off(state, cost, estimate));
     }
 
+    fn stage(&mut self, name: &'static str) {
+        self.0.iter_mut().for_each(|watcher| watcher.stage(name));
+    }
+
     fn tick(&mut self, counts: Counts, lower_bound: Option<Number>) {
         self.0.iter_mut().for_each(|watcher| watcher.tick(counts, lower_bound));
     }

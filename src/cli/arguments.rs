@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use super::{bundled, check, compare, completions, distances, explain, knight, path, prompt, query, replay, tour};
+use super::{
+    bundled, check, compare, completions, distances, explain, knight, path, prompt, query, replay, solve, tour,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +19,7 @@ Examples:
 Exit codes: 0 done, 1 a definite no, 2 bad input, 3 stopped at a limit, 130 interrupted.";
 
 /// The commands that are nothing without RULES.
-pub(super) const NEED_RULES: [&str; 6] = ["path", "distances", "tour", "check", "compare", "explain"];
+pub(super) const NEED_RULES: [&str; 7] = ["path", "solve", "distances", "tour", "check", "compare", "explain"];
 
 /// Write the moves as Prolog rules, get shortest paths, and be told when the rules are wrong.
 #[derive(Parser)]
@@ -41,6 +43,8 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Find a shortest path
     Path(path::Arguments),
+    /// Find a cheapest path by whatever means is quickest, deriving a heuristic
+    Solve(solve::Arguments),
     /// Measure the distance to every reachable state
     Distances(distances::Arguments),
     /// Find a path that visits every reachable state once

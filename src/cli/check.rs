@@ -26,8 +26,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     ends: Ends,
 
-    /// `zero`, the name of a predicate, or a file that defines heuristic/3 [default: the rules' own]
-    #[arg(long, value_name = "zero|NAME|FILE")]
+    /// `zero`, `derived` from the moves, a predicate, or a file with heuristic/3 [default: the rules' own]
+    #[arg(long, value_name = "zero|derived|NAME|FILE")]
     heuristic: Option<String>,
 
     /// The states are integers that number this board row by row [default: board/2 and square/3]

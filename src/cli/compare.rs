@@ -28,8 +28,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     ends: Ends,
 
-    /// `zero`, the name of a predicate, or a file that defines heuristic/3; may be repeated [default: zero and the rules' own]
-    #[arg(long, value_name = "zero|NAME|FILE")]
+    /// `zero`, `derived` from the moves, a predicate, or a file with heuristic/3; may be repeated [default: zero and the rules' own]
+    #[arg(long, value_name = "zero|derived|NAME|FILE")]
     heuristic: Vec<String>,
 
     /// The order of the search; may be repeated, and each then has only the rules' own heuristic by default

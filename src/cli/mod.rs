@@ -23,6 +23,7 @@ mod query;
 mod replay;
 mod report;
 mod showing;
+mod solve;
 mod tour;
 mod words;
 
@@ -70,6 +71,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
     };
     match command {
         Command::Path(arguments) => path::run(needed()?, &arguments, output),
+        Command::Solve(arguments) => solve::run(needed()?, &arguments, output),
         Command::Distances(arguments) => distances::run(needed()?, &arguments, output),
         Command::Tour(arguments) => tour::run(needed()?, &arguments, output),
         Command::Check(arguments) => check::run(needed()?, &arguments, output),

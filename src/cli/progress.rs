@@ -16,11 +16,12 @@ pub(super) struct Progress {
     began: Instant,
     is_wanted: bool,
     bar: Option<ProgressBar>,
+    stage: Option<&'static str>,
 }
 
 impl Progress {
     pub(super) fn new() -> Self {
-        Self { began: Instant::now(), is_wanted: io::stderr().is_terminal(), bar: None }
+        Self { began: Instant::now(), is_wanted: io::stderr().is_terminal(), bar: None, stage: None }
     }
 
     /// For a command that prints as it goes, and whose lines would be torn if they shared the terminal.
@@ -53,12 +54,17 @@ impl Progress {
 }
 
 impl Watcher for Progress {
+    fn stage(&mut self, name: &'static str) {
+        self.stage = Some(name);
+    }
+
     fn tick(&mut self, counts: Counts, lower_bound: Option<Number>) {
+        let stage = self.stage.map(|name| format!("{name}, ")).unwrap_or_default();
         self.show(|elapsed| {
             let bound = lower_bound.map(|bound| format!(", cost >= {}", number(bound))).unwrap_or_default();
             let rate = grouped((counts.expanded as f64 / elapsed.as_secs_f64()) as u64);
             let (states, expanded) = (counted(counts.states, "state"), grouped(counts.expanded));
-            format!("{states}, {expanded} expanded ({rate}/s){bound}, {}", bytes(counts.memory))
+            format!("{stage}{states}, {expanded} expanded ({rate}/s){bound}, {}", bytes(counts.memory))
         });
     }
 

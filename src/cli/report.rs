@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::failure::say;
 use super::output::colour_on_stderr;
 use super::{Exit, Failure, Output};
-use crate::api::{Counts, Ending, Fault, Limit, PathAnswer, SearchFailure, Stop, Task, TierReport};
+use crate::api::{Counts, Ending, Fault, Limit, PathAnswer, SearchFailure, Stop, Task, TierReport, Wanted};
 use crate::api::{default_memory, failed_write};
 use crate::render::json;
 use crate::render::words::{bytes, counted, grouped, number, time};
@@ -38,7 +38,17 @@ pub(super) fn exit(task: &Task, answer: &PathAnswer) -> Result<Exit, Failure> {
     match &answer.ending {
         Ending::Found(_) => Ok(Exit::Done),
         Ending::Unreachable => Ok(Exit::No),
-        Ending::Stopped(stop) => Err(stopped(task, stop, answer.counts)),
+        Ending::Stopped(stop) => {
+            let failure = stopped(task, stop, answer.counts);
+            let is_too_large = matches!(stop.limit, Limit::Expanded | Limit::Time | Limit::Memory);
+            Err(match &answer.account {
+                Some(_) => answer.method().iter().fold(failure, Failure::note),
+                None if is_too_large && answer.options.wanted == Wanted::One => {
+                    failure.hint("`solve` in place of `path` derives a heuristic, and can prove that there is no path")
+                }
+                None => failure,
+            })
+        }
     }
 }
 

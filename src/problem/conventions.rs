@@ -23,6 +23,8 @@ pub(crate) enum Heuristic {
     #[default]
     Own,
     Zero,
+    /// Tables that are worked out from the moves.
+    Derived,
     Predicate(Atom, usize),
 }
 
@@ -88,7 +90,7 @@ impl Heuristic {
     pub(super) fn predicate(self, program: &Program) -> Option<(Atom, usize)> {
         match self {
             Self::Own => estimator(program, Atom::new("heuristic")),
-            Self::Zero => None,
+            Self::Zero | Self::Derived => None,
             Self::Predicate(name, arity) => Some((name, arity)),
         }
     }

@@ -13,6 +13,7 @@ mod guided;
 mod path;
 mod paths;
 mod route;
+mod solve;
 mod starts;
 mod suggestion;
 mod sweep;
@@ -34,6 +35,7 @@ pub(crate) use guided::guided_path;
 pub(crate) use path::{Searched, shortest_path};
 pub(crate) use paths::{ShortestPaths, cheapest_paths, shortest_paths, states_on_paths};
 pub(crate) use route::{Route, replay};
+pub(crate) use solve::{Account, DERIVED, solve};
 #[cfg(feature = "cluster")]
 pub(crate) use sweep::Hosts;
 pub(crate) use sweep::Scale;

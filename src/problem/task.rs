@@ -6,6 +6,7 @@ use web_time::Instant;
 
 use super::conventions::{Conventions, Heuristic, own};
 use super::route::MadeMoves;
+use super::solve::derive_heuristic;
 use super::starts::own_starts;
 use super::{Board, Fault, Models};
 use crate::engine::{Limits, Machine, Stop};
@@ -101,15 +102,16 @@ pub(crate) struct Task {
 impl Task {
     pub(crate) fn new(mut machine: Machine, request: &Request) -> Result<Self, Fault> {
         machine.set_limits(engine_limits(&request.budget, request.inferences));
+        let to = request.to.as_ref().map(|to| spelled_out(&mut machine, to)).transpose()?;
         let starts = match &request.from {
-            Some(start) => Ok((start.clone(), Vec::new())),
+            Some(start) => Ok((spelled_out(&mut machine, start)?, Vec::new())),
             None => own_starts(&mut machine, request.all_starts),
         };
         let start = starts.as_ref().ok().map(|(start, _)| start);
         let mut conventions = Conventions::of_moves(machine.program(), request.moves.as_deref(), start)?;
         let (start, other_starts) = starts?;
         if request.aim != Aim::Everything {
-            conventions.aim(machine.program(), request.to.as_ref());
+            conventions.aim(machine.program(), to.as_ref());
             conventions.heuristic_predicate = request.heuristic.predicate(machine.program());
         }
         if request.aim == Aim::Goal && conventions.goal_test.is_none() {
@@ -119,9 +121,12 @@ impl Task {
         let (budget, tier, models) = (request.budget.clone(), request.tier, request.models.clone());
         let mut task = Self { other_starts, budget, tier, models, board, ..Self::bare(machine, start, conventions) };
         task.check_ends()?;
+        if request.aim != Aim::Everything && matches!(request.heuristic, Heuristic::Derived) {
+            derive_heuristic(&mut task)?;
+        }
         if task.estimate_goal(None).is_some() {
             let takes_goal = matches!(task.conventions.heuristic_predicate, Some((_, 3)));
-            let goal = if takes_goal && request.to.is_none() { task.only_goal()? } else { request.to.clone() };
+            let goal = if takes_goal && to.is_none() { task.only_goal()? } else { to };
             task.conventions.heuristic = task.estimate_goal(goal.as_ref());
         }
         Ok(task)
@@ -214,6 +219,16 @@ impl Task {
             only => Ok(only.unwrap_or(None)),
         }
     }
+}
+
+/// The state that `shorthand_state/2` gives for a FROM or TO, or else the term itself.
+fn spelled_out(machine: &mut Machine, given: &Term) -> Result<Term, Fault> {
+    let name = Atom::new("shorthand_state");
+    if !machine.program().defines(name, 2) || !given.is_ground() {
+        return Ok(given.clone());
+    }
+    let mut answers = machine.solve(&Term::compound(name, [given.clone(), Term::Variable(0)]));
+    Ok(if answers.next()? { answers.term(0)? } else { given.clone() })
 }
 
 /// The engine's share of a search's limits.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::compiled::{self, ClosedRules, Patience};
 use super::{EngineSpace, Fault, Task, Tier};
 use crate::engine::Ground;
+use crate::model::Layout;
 use crate::search::Space;
 use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
@@ -39,6 +40,14 @@ pub(crate) trait Job {
     fn patience(&self) -> Patience {
         Patience::Brief
     }
+
+    /// Whether compiling may take several times as long as the engine has, as the job gains more than speed by it.
+    fn is_eager(&self) -> bool {
+        false
+    }
+
+    /// Is told that the next run is on packed states and has no effects, so that giving it up loses only time.
+    fn foresee(&mut self, _: &Layout, _closed: Option<&Arc<ClosedRules>>) {}
 
     /// Does the work in the plain space of a closed model, if it has a way to. Effects are still forbidden.
     fn run_closed(&mut self, _task: &mut Task, _rules: &Arc<ClosedRules>) -> Option<Result<Self::Output, Fault>> {

@@ -45,6 +45,9 @@ pub(crate) trait Watcher {
     /// The last move was not queued only because it ends beyond the bound.
     fn cut_off(&mut self, _state: &Term, _cost: Number, _estimate: Number) {}
 
+    /// What a search with several stages is doing as of the next tick.
+    fn stage(&mut self, _name: &'static str) {}
+
     fn tick(&mut self, _: Counts, _lower_bound: Option<Number>) {}
 
     /// The search is over, and its results are about to be printed.

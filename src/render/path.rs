@@ -25,6 +25,10 @@ pub(crate) fn json(task: &Task, answer: &PathAnswer) -> Object {
         }
         _ => Object::new(),
     });
+    if let Some(account) = &answer.account {
+        let proof = matches!(answer.ending, Ending::Unreachable).then(|| no_path(task, answer));
+        fields.insert("method".into(), account.method.iter().cloned().chain(proof).collect());
+    }
     fields.extend(work(answer));
     fields
 }
@@ -83,6 +87,9 @@ pub(crate) fn origin(task: &Task) -> String {
 
 /// The sentence for a goal that cannot be reached.
 pub(crate) fn no_path(task: &Task, answer: &PathAnswer) -> String {
+    if let Some(proof) = answer.account.as_ref().and_then(|account| account.proof.as_ref()) {
+        return format!("No path: {proof}.");
+    }
     let start = origin(task);
     match answer.counts.states {
         1 if task.conventions.unsafe_test.is_some() => format!("No path: no safe move leads away from {start}."),

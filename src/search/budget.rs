@@ -142,6 +142,10 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
+    pub(super) fn held(&self) -> usize {
+        self.held
+    }
+
     pub(super) fn release(&mut self, bytes: usize) {
         self.held = self.held.saturating_sub(bytes);
     }

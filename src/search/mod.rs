@@ -19,6 +19,7 @@ mod observer;
 mod report;
 mod routes;
 mod run;
+pub(crate) mod solve;
 mod space;
 mod starts;
 mod store;

@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("unfold", &["term", "syntax", "data", "engine", "model"]),
     ("jit", &["model"]),
     ("analysis", &["term", "model"]),
-    ("search", &[]),
+    ("search", &["analysis"]),
     ("knight", &[]),
     ("problem", &["term", "syntax", "engine", "model", "unfold", "jit", "analysis", "search"]),
     ("check", &["term", "syntax", "engine", "search", "problem"]),

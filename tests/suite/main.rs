@@ -26,6 +26,7 @@ mod pictures;
 mod prompt;
 mod replay;
 mod scale;
+mod solve;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -1,16 +1,18 @@
-//! `path --batch`: many queries on one set of rules, spread over the cores and printed in order.
+//! `--batch`: many queries on one set of rules, spread over the cores and printed in order.
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::{Arguments, batch_file};
-use crate::api::{self, Aim, Counts, Ending, Limits, PathAnswer, Question, Replies, Rules, Task, TierReport};
-use crate::cli::failure::{say, warn};
+use super::batch_file;
+use crate::api::{self, Aim, Counts, Ending, Fault, Limits, PathAnswer, Question, Replies, Rules, Task, TierReport};
+use crate::cli::failure::warn;
 use crate::cli::loaded::{Loaded, print_warnings};
+use crate::cli::options::Searching;
 use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, Output, interrupt, report};
 use crate::render::words::{grouped, number};
@@ -21,9 +23,17 @@ const PATIENCE: Duration = Duration::from_millis(50);
 const LINES_FOR_CAUTIONS: usize = 20;
 const TRIAL_TIME: Duration = Duration::from_secs(1);
 
+/// What is asked of each line.
+pub(in crate::cli) struct Asking<'a> {
+    pub(in crate::cli) options: &'a Searching,
+    pub(in crate::cli) heuristic: Option<&'a str>,
+    pub(in crate::cli) threads: Option<NonZeroUsize>,
+    pub(in crate::cli) search: &'a (dyn Fn(&mut Task) -> Result<PathAnswer, Fault> + Sync),
+}
+
 struct Batch<'a> {
     loaded: &'a Loaded<'a>,
-    arguments: &'a Arguments,
+    asking: &'a Asking<'a>,
     /// With the heuristic chosen.
     rules: Rules,
 }
@@ -36,24 +46,22 @@ struct Reply {
     effort: Option<(Counts, TierReport)>,
 }
 
-pub(super) fn run(
+pub(in crate::cli) fn run(
     loaded: &Loaded,
     file: &Path,
     text: &str,
-    arguments: &Arguments,
+    asking: &Asking,
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let began = Instant::now();
     let lines = batch_file::lines(text);
-    let rules = loaded.with_heuristic(arguments.heuristic.as_deref())?;
+    let rules = loaded.with_heuristic(asking.heuristic)?;
     // Rules without moves are one error, and not one for each line.
-    rules.require_moves(arguments.searching.moves.as_deref())?;
+    rules.require_moves(asking.options.moves.as_deref())?;
     if lines.is_empty() {
         warn(format!("{} holds no queries", file.display()));
-    } else if !arguments.strategy.is_shortest() {
-        say("note: with this strategy, the paths may not be shortest");
     }
-    let batch = Batch { loaded, arguments, rules };
+    let batch = Batch { loaded, asking, rules };
     // What is ignored of the rules is the same for every line.
     let first_task = lines.iter().take(LINES_FOR_CAUTIONS).find_map(|(_, text)| batch.trial_task(text).ok());
     first_task.iter().for_each(|task| print_warnings(&task.cautions()));
@@ -61,9 +69,9 @@ pub(super) fn run(
     // A reader that has gone must not wait for the searches that are running.
     let abandon = |_: &Failure| interrupt::flag().store(true, Ordering::Relaxed);
     let print = |replies: Replies<Reply>| print_in_order(replies, file, lines.len(), output).inspect_err(abandon);
-    let limits = arguments.searching.limiting.limits();
-    let (exit, counts, tier) = api::batch(&lines, arguments.threads, &limits, reply, print)?;
-    if arguments.searching.stats {
+    let limits = asking.options.limiting.limits();
+    let (exit, counts, tier) = api::batch(&lines, asking.threads, &limits, reply, print)?;
+    if asking.options.stats {
         output.flush()?;
         report::stats(counts, &tier, loaded.loading_time + began.elapsed());
     }
@@ -119,7 +127,7 @@ impl Batch<'_> {
         let ends = batch_file::fields(text, self.rules.operators());
         let (from, to) = *ends.as_ref().unwrap_or(&(text.split('\t').next().unwrap_or(text), None));
         let answered = ends.and_then(|_| self.answer(from, to, limits));
-        let text = if self.arguments.searching.json {
+        let text = if self.asking.options.json {
             let mut fields = json::object([("line", line.into()), ("from", from.into()), ("to", to.into())]);
             fields.extend(match &answered {
                 Ok((task, answer)) => render::path::json(task, answer),
@@ -150,7 +158,7 @@ impl Batch<'_> {
     fn answer(&self, from: &str, to: Option<&str>, limits: &Limits) -> Result<(Task, PathAnswer), Failure> {
         let question = Question { limits: limits.clone(), ..self.loaded.question(Some(from), to)? };
         let mut task = self.rules.task(&question, Aim::Goal)?;
-        let answer = api::path(&mut task, self.arguments.options(), &mut ())?;
+        let answer = (self.asking.search)(&mut task)?;
         Ok((task, answer))
     }
 }

@@ -7,12 +7,12 @@ use crate::cli::files::read_file;
 use crate::syntax::{Operators, decode, read_term};
 use crate::term::Term;
 
-pub(super) fn read(file: &Path) -> Result<String, Failure> {
+pub(in crate::cli) fn read(file: &Path) -> Result<String, Failure> {
     decode(&read_file(file)?).map_err(|error| Failure::bad_input(format!("{}: {error}", file.display())))
 }
 
 /// Each line with its number, leaving out blank lines and comments.
-pub(super) fn lines(text: &str) -> Vec<(usize, &str)> {
+pub(in crate::cli) fn lines(text: &str) -> Vec<(usize, &str)> {
     let is_query = |line: &str| {
         !line.trim().is_empty() && (!line.trim_start().starts_with(['%', '#']) || starts_with_failed_cell(line))
     };

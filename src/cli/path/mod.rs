@@ -1,7 +1,7 @@
 //! `kdsearch RULES path`.
 
-mod batch;
-mod batch_file;
+pub(super) mod batch;
+pub(super) mod batch_file;
 mod graph;
 mod listing;
 #[cfg(test)]
@@ -20,7 +20,7 @@ use super::loaded::Loaded;
 use super::options::{Ends, Searching, named};
 use super::showing::Part;
 use super::{Exit, Failure, Output, forms, report};
-use crate::api::{Aim, Ending, PathAnswer, PathOptions, Route, STRATEGIES, Strategy, Task, Wanted};
+use crate::api::{self, Aim, Ending, PathAnswer, PathOptions, Route, STRATEGIES, Strategy, Task, Wanted};
 use crate::render;
 use watch::Pictures;
 
@@ -46,8 +46,8 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with_all = ["from", "batch"])]
     all_starts: bool,
 
-    /// `zero`, the name of a predicate, or a file that defines heuristic/3 [default: the rules' own]
-    #[arg(long, value_name = "zero|NAME|FILE")]
+    /// `zero`, `derived` from the moves, a predicate, or a file with heuristic/3 [default: the rules' own]
+    #[arg(long, value_name = "zero|derived|NAME|FILE")]
     heuristic: Option<String>,
 
     /// The order of the search; best-first (astar), dijkstra and ida find the least cost, bfs and iddfs the fewest moves
@@ -137,7 +137,13 @@ pub(super) fn run(rules: &Path, arguments: &Arguments, output: &mut Output) -> R
     let queries = arguments.batch.as_deref().map(batch_file::read).transpose()?;
     let loaded = Loaded::open(rules, options).map_err(|failure| early(failure, options.json, output))?;
     if let Some((file, text)) = arguments.batch.as_ref().zip(queries) {
-        return batch::run(&loaded, file, &text, arguments, output);
+        if !arguments.strategy.is_shortest() {
+            say("note: with this strategy, the paths may not be shortest");
+        }
+        let search = |task: &mut Task| api::path(task, arguments.options(), &mut ());
+        let heuristic = arguments.heuristic.as_deref();
+        let asking = batch::Asking { options, heuristic, threads: arguments.threads, search: &search };
+        return batch::run(&loaded, file, &text, &asking, output);
     }
     let began = Instant::now();
     let (mut task, answer, pictures) =

@@ -110,7 +110,8 @@ pub(crate) struct Program {
     pub(super) operators: Operators,
     pub(super) globals: FxHashMap<Atom, Record>,
     pub(super) fails_when_unknown: bool,
-    pub(super) foreign: IndexMap<(Atom, usize), Foreign, FxBuildHasher>,
+    /// Each with whether it may have an effect.
+    pub(super) foreign: IndexMap<(Atom, usize), (Foreign, bool), FxBuildHasher>,
     pub(super) sources: Vec<Loaded>,
     pub(super) folders: Vec<PathBuf>,
     /// The one folder whose files the program may reach, where it is held to one.

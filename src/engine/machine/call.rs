@@ -1,7 +1,5 @@
 //! Entering a predicate, and calling a term.
 
-use std::sync::Arc;
-
 use super::{Machine, Purpose, Resume};
 use crate::engine::cell::{Cell, Tag};
 use crate::engine::compile::{Address, FAIL, MAX_ARITY, is_connective};
@@ -70,7 +68,7 @@ impl Machine {
                     }
                 }
                 Link::Builtin(builtin) => return self.run_builtin(id, builtin.has_effect, builtin.run),
-                Link::Foreign => return self.run_builtin(id, true, |machine| machine.run_foreign(id)),
+                Link::Foreign => return self.run_builtin(id, false, |machine| machine.run_foreign(id)),
                 Link::Missing => {
                     if let Link::Missing = self.program.link(id) {
                         return self.call_unknown(id);
@@ -112,7 +110,10 @@ impl Machine {
 
     fn run_foreign(&mut self, id: PredicateId) -> Step {
         let predicate = self.program.predicate(id);
-        let foreign = Arc::clone(&self.program.foreign[&(predicate.name, predicate.arity)]);
+        let (foreign, has_effect) = self.program.foreign[&(predicate.name, predicate.arity)].clone();
+        if has_effect {
+            self.permit_effect()?;
+        }
         let cells = self.registers.0[..predicate.arity].to_vec();
         let Some(results) = foreign(self, &self.heap.terms(&cells)?)? else { return Ok(false) };
         let start = self.heap.build_all(&results);

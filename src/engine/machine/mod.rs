@@ -158,6 +158,15 @@ impl Machine {
 
     /// Provides a predicate, for programs that do not define their own.
     pub(crate) fn define_foreign(&mut self, name: &str, arity: usize, predicate: Foreign) {
+        self.add_foreign(name, arity, (predicate, true));
+    }
+
+    /// The same for one that has no effect, and whose answer never changes.
+    pub(crate) fn define_function(&mut self, name: &str, arity: usize, predicate: Foreign) {
+        self.add_foreign(name, arity, (predicate, false));
+    }
+
+    fn add_foreign(&mut self, name: &str, arity: usize, predicate: (Foreign, bool)) {
         let name = Atom::new(name);
         self.program.foreign.insert((name, arity), predicate);
         let id = self.program.identify(Scope::User, name, arity);

@@ -174,7 +174,7 @@ impl Machine {
         Ok(true)
     }
 
-    pub(in crate::engine) fn warn(&mut self, diagnostic: Diagnostic) -> Result<(), Stop> {
+    pub(crate) fn warn(&mut self, diagnostic: Diagnostic) -> Result<(), Stop> {
         self.flush()?;
         if let Some(sink) = &mut self.streams.warnings {
             sink(diagnostic);

@@ -83,7 +83,7 @@ pub(crate) enum Part {
 impl Graph {
     /// The word of a value that is made of others, from the words that `part` gives for them.
     #[inline]
-    pub(super) fn compute<E>(&self, value: Value, mut part: impl FnMut(Value) -> Result<i64, E>) -> Result<i64, E> {
+    pub(crate) fn compute<E>(&self, value: Value, mut part: impl FnMut(Value) -> Result<i64, E>) -> Result<i64, E> {
         Ok(match self.node(value) {
             &Node::Constant(word) => word,
             Node::Field(_) | Node::Estimate => unreachable!("an input is not made of parts"),

@@ -12,12 +12,14 @@ use crate::analysis::reversal;
 use crate::model::routine::{MoveOutput, read_steps};
 use crate::model::{Amount, Detail, Model, Purpose, Routine, RuleSet};
 use crate::problem::Task;
+use crate::problem::solve::Derivations;
 use crate::syntax::Operators;
 use crate::term::Number;
 use crate::unfold::Refusal;
 
 pub(crate) struct ClosedRules {
     pub(crate) model: Model,
+    pub(in crate::problem) derivations: Derivations,
     backend: Backend,
     /// By tag: for neighbours, and for steps.
     code: Vec<[OnceLock<Arc<Code>>; 2]>,
@@ -27,7 +29,8 @@ const NEVER_BAILS: &str = "the code of a closed model never bails";
 
 impl ClosedRules {
     pub(super) fn new(model: Model, backend: Backend) -> Self {
-        Self { code: model.moves.iter().map(|_| Default::default()).collect(), model, backend }
+        let code = model.moves.iter().map(|_| Default::default()).collect();
+        Self { model, derivations: Derivations::default(), backend, code }
     }
 
     fn slot(&self, tag: usize, purpose: Purpose) -> Option<&OnceLock<Arc<Code>>> {

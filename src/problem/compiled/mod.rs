@@ -87,6 +87,7 @@ struct Run {
 
 pub(super) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, TierReport), Fault> {
     let mut run = Run::new(task, job.patience());
+    run.subject.is_eager = job.is_eager();
     let mut stage = run.first_stage()?;
     // The time for compiling that has already been counted as lost.
     let mut written_off = Duration::ZERO;
@@ -171,6 +172,9 @@ impl Run {
         {
             self.report.native = compilation.is_native();
             return ending;
+        }
+        if !self.subject.has_effects {
+            job.foresee(&compilation.layout, compilation.closed.as_ref().ok());
         }
         compilation.aim_at(&task.conventions);
         let words = compilation.layout.words();

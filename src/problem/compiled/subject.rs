@@ -23,6 +23,8 @@ pub(super) struct Subject {
     pub(super) method: Method,
     /// Whether the heuristic or the goal test has effects, so that dynamic predicates may change.
     pub(super) has_effects: bool,
+    /// See [`Job::is_eager`](crate::problem::Job::is_eager).
+    pub(super) is_eager: bool,
 }
 
 /// What a piece of compiling may spend, in steps of work.
@@ -44,6 +46,7 @@ impl Subject {
             budget: task.budget.clone(),
             method: task.models.method,
             has_effects: false,
+            is_eager: false,
         }
     }
 

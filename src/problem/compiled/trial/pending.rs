@@ -20,6 +20,8 @@ use crate::unfold::{FIRST_BUDGET, Refusal};
 pub(super) const FIRST_EXPANSIONS: u64 = 2000;
 /// The time for compiling that rules have before they have earned any.
 const HEAD_START: Duration = Duration::from_millis(30);
+/// How many times as long as the engine an eager job lets compiling take.
+const EAGER_SHARE: u32 = 3;
 /// The search looks at its limits at least this often, but for code generation, which cannot pause.
 const LONGEST_TURN: Duration = Duration::from_millis(50);
 /// Where recent states still lack code after so many shapes have been compiled for them, they always will.
@@ -86,7 +88,8 @@ impl Pending {
 
     /// Lets the worker go on, if there is time for that, and gives its result once it has one.
     fn work(&mut self, subject: &Subject, patience: Patience) -> Option<Result<Compilation, Refusal>> {
-        let earned = (HEAD_START + share_of(self.engine_time)).saturating_sub(self.spent);
+        let share = if subject.is_eager { EAGER_SHARE * self.engine_time } else { share_of(self.engine_time) };
+        let earned = (HEAD_START + share).saturating_sub(self.spent);
         let wanted = self.worker.as_ref().map_or(Duration::ZERO, |worker| worker.wanted);
         // Near the time limit, starting again would end with less than the search already has.
         let is_late = |deadline| Instant::now() + 4 * wanted + HEAD_START > deadline;
