@@ -76,7 +76,7 @@ test("the hardest 8-puzzle is searched blind, and solved", (t) =>
     await page.locator("#examples").selectOption("puzzle8");
     await result(page);
     await page.locator("#heuristic").fill("zero");
-    for (const command of ["Path"]) {
+    for (const command of ["Path", "Solve"]) {
       assert.match(await run(page, command), /^31 moves/m);
       t.diagnostic(`${command}: ${await page.locator("#status").innerText()}`);
       assert.equal(await page.locator("ol.path li").count(), 32);

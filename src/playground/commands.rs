@@ -1,5 +1,6 @@
 //! The buttons of the playground.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use super::{Reply, Request, limits, progress};
@@ -50,6 +51,27 @@ pub(super) fn path(request: &Request, reply: &mut Reply) -> Result<(), Fault> {
         reply.warnings.extend(replay.add(&mut task, &recorded));
     }
     reply.replay = Some(replay.into_json());
+    Ok(())
+}
+
+/// Its search is in no order that a replay could follow, so the viewer shows the path alone.
+pub(super) fn solve(request: &Request, reply: &mut Reply) -> Result<(), Fault> {
+    let (rules, question) = asked(request, reply)?;
+    let mut task = rules.task(&question, Aim::Goal)?;
+    caution(&task, &question, reply);
+    let answer = api::solve(&mut task, Some(NonZeroUsize::MIN), &mut Progress)?;
+    tell(&task, &answer, reply)?;
+    reply.text = format!("{}\n\n{}", reply.text.trim_end(), answer.method().join("\n"));
+    if answer.route().is_some() {
+        let (mut replay, unwatched) = (Replay::default(), Recorder::capped());
+        let recorded = Recorded::path(&task, &answer, &unwatched);
+        reply.warnings.extend(replay.add(&mut task, &recorded));
+        let mut replay = replay.into_json();
+        let search = &mut replay["searches"][0];
+        search["name"] = "A cheapest path".into();
+        search["expanded"] = 0.into();
+        reply.replay = Some(replay);
+    }
     Ok(())
 }
 

@@ -41,6 +41,7 @@ pub fn respond(request: &str) -> String {
     let outcome = match request.text("command") {
         "lint" => commands::lint(&request, &mut reply),
         "path" => commands::path(&request, &mut reply),
+        "solve" => commands::solve(&request, &mut reply),
         "check" => commands::check(&request, &mut reply),
         "explain" => commands::explain(&request, &mut reply),
         "ask" => prompt::ask(&request, &mut reply),
