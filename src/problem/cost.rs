@@ -3,8 +3,8 @@
 use crate::search::Cost;
 use crate::term::Number;
 
-/// A rank holds a number's whole part above this bit and its fraction below.
-const POINT: u32 = 63;
+/// Below this, every integer is a float.
+const EXACT: f64 = (1u64 << 53) as f64;
 
 /// Two sums of floats count as equal where they differ by no more than this fraction.
 pub(super) const TOLERANCE: f64 = 1e-9;
@@ -29,35 +29,41 @@ impl Cost for Number {
 
     #[inline]
     fn plus(self, other: Self) -> Option<Self> {
-        match (self, other) {
-            (Self::Integer(left), Self::Integer(right)) => left.checked_add(right).map(Self::Integer),
-            _ => float_sum(self.to_float(), other.to_float()).map(Self::Float),
+        if let (Self::Integer(left), Self::Integer(right)) = (self, other) {
+            return left.checked_add(right).map(Self::Integer);
         }
+        let (left, right) = (self.to_float(), other.to_float());
+        let sum = left + right;
+        if sum < f64::MAX && sum > f64::MIN { Some(Self::Float(sum)) } else { extreme_sum(left, right) }
     }
 
+    /// That of the float, wherever floats are exact. It then fits a word, which makes the queue of a search quick.
     #[inline]
     fn rank(self) -> i128 {
-        match self {
-            Self::Integer(value) => i128::from(value) << POINT,
-            Self::Float(value) => float_rank(value),
-        }
+        let value = self.to_float();
+        if (0.0..EXACT).contains(&value) { value.abs().to_bits().into() } else { rare_rank(self) }
     }
 }
 
-// Floats are kept out of line, or the compiler works them out on the integers' path too, to save a branch.
 #[cold]
 #[inline(never)]
-fn float_sum(left: f64, right: f64) -> Option<f64> {
-    left.plus(right)
+fn extreme_sum(left: f64, right: f64) -> Option<Number> {
+    left.plus(right).map(Number::Float)
 }
 
-/// Exact: the bits of a float that is not negative rise with its value, and stay below 2^63.
+/// Past [`EXACT`] every number is whole, so ranks go on in steps of one. Past the integers they follow the floats again.
 #[cold]
 #[inline(never)]
-fn float_rank(value: f64) -> i128 {
-    let whole = (value.abs() as u64).min(1 << 63);
-    let size = (i128::from(whole) << POINT) + i128::from((value.abs() - whole as f64).to_bits());
-    if value < 0.0 { -size } else { size }
+fn rare_rank(number: Number) -> i128 {
+    const PAST_INTEGERS: f64 = (1u128 << 64) as f64;
+    let value = number.to_float();
+    let size = match number {
+        _ if value.abs() < EXACT => return value.rank(),
+        Number::Integer(whole) => whole.unsigned_abs().into(),
+        Number::Float(_) if value.abs() < PAST_INTEGERS => value.abs() as i128,
+        Number::Float(_) => PAST_INTEGERS as i128 + value.abs().rank(),
+    };
+    (EXACT.rank() - EXACT as i128 + size) * if value < 0.0 { -1 } else { 1 }
 }
 
 #[cfg(test)]
@@ -66,8 +72,8 @@ mod tests {
 
     #[test]
     fn ranks_agree_with_arithmetic_comparison() {
-        let integers = [i64::MIN, i64::MIN + 1, -3, -1, 0, 1, 2, 1 << 53, (1 << 53) + 1, i64::MAX];
-        let sizes = [0.0, 1e-300, 0.5, 1.0, 1.5, 3.0, 2f64.powi(53), 2f64.powi(63), 1e19, 1e300, f64::INFINITY];
+        let integers = [i64::MIN, i64::MIN + 1, -3, -1, 0, 1, 2, (1 << 53) - 1, 1 << 53, (1 << 53) + 1, i64::MAX];
+        let sizes = [0.0, 1e-300, 0.5, 1.0, 1.5, 3.0, 2f64.powi(53), 2f64.powi(63), 1e19, 2f64.powi(64), 1e300, f64::INFINITY];
         let floats = sizes.into_iter().flat_map(|size| [size, -size]);
         let numbers: Vec<_> = integers.map(Number::Integer).into_iter().chain(floats.map(Number::Float)).collect();
         for &left in &numbers {
