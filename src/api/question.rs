@@ -1,7 +1,8 @@
 //! What a search is asked, and the task that loaded rules make of it.
 
 use super::{Limits, Rules};
-use crate::problem::conventions::{Conventions, ROLES};
+use crate::engine::Machine;
+use crate::problem::conventions::{Conventions, NEXT, ROLES, STATE};
 use crate::problem::{Aim, Fault, Request, Task, Tier, read_state};
 use crate::syntax::{Diagnostic, Place, Source, read_term_from};
 use crate::term::Term;
@@ -48,6 +49,24 @@ impl Rules {
             to: to.map(|text| read("TO", text, true)).transpose()?,
             ..question
         })
+    }
+
+    /// Whether `text` stands for an atom of the loaded data.
+    pub(crate) fn is_data_atom(&self, text: &str) -> bool {
+        self.program.data_atom(text).is_some()
+    }
+
+    /// Where the first move from a typed state leads, if a brief look that prints nothing can tell.
+    pub(crate) fn first_move(&self, from: &str, moves: Option<&str>) -> Option<Term> {
+        const INFERENCES: u64 = 1_000_000;
+        let from = self.between(Some(from), None, Question::default()).ok()?.from?;
+        let moves = Conventions::of_moves(&self.program, moves, None).ok()?.moves;
+        let mut machine = Machine::new(&self.program);
+        machine.set_limits(Limits::new().max_inferences(INFERENCES).for_query());
+        let goal = machine.prepare(&moves, &[STATE], &[NEXT]);
+        let state = machine.intern(&from)?;
+        let mut answers = machine.call(goal, &[state]);
+        answers.next().ok()?.then(|| answers.term(0).ok())?
     }
 
     /// Fails as every task would where there are no moves.

@@ -20,6 +20,7 @@ use std::sync::Arc;
 pub(crate) use header::Header;
 pub(crate) use index::Cursor;
 pub(crate) use relation::{Relation, Scalar};
+pub(crate) use rows::{is_failed_formula, split_line};
 pub(crate) use text::composed;
 
 use crate::syntax::Diagnostic;
@@ -81,7 +82,7 @@ impl Data {
         origin: &str,
         rows: impl IntoIterator<Item = impl IntoIterator<Item = Scalar>>,
     ) -> Result<(), Diagnostic> {
-        self.add(Atom::new(name), table::from_rows(origin, rows)?)
+        self.add(Atom::new(name), Relation::of_rows(origin, rows)?)
     }
 
     fn add_cells(&mut self, cells: Relation) -> Result<(), Diagnostic> {

@@ -87,6 +87,17 @@ pub(super) fn each(
     Ok(())
 }
 
+/// The fields of one line, without their quotes and the spaces round them.
+pub(crate) fn split_line(line: &str, separator: u8) -> Vec<String> {
+    // Setting up a reader takes far longer than a line does.
+    if !line.contains('"') {
+        return line.split(char::from(separator)).map(|field| trimmed(field).to_owned()).collect();
+    }
+    let mut reader = ReaderBuilder::new().delimiter(separator).has_headers(false).from_reader(line.as_bytes());
+    let record = reader.records().flatten().next().unwrap_or_default();
+    record.iter().map(|field| trimmed(field).to_owned()).collect()
+}
+
 fn trimmed(field: &str) -> &str {
     let inner = field.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, '\u{feff}' | '\u{200b}'));
     // After `, ` the reader does not see that a field is quoted.
@@ -102,7 +113,7 @@ pub(super) fn check_formula(text: &Text, offset: usize, field: &str) -> Result<(
     Ok(())
 }
 
-pub(super) fn is_failed_formula(field: &str) -> bool {
+pub(crate) fn is_failed_formula(field: &str) -> bool {
     let is_name = |name: &str| name.len() >= 3 && !name.contains(|sign: char| sign.is_lowercase() || sign == ' ');
     field == "#N/A" || field.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?'])).is_some_and(is_name)
 }

@@ -48,6 +48,23 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_spreadsheet_gives_the_same_queries_and_strings_keep_their_quotes() {
+    let rules = "move([1,2], 'A b'). move('A b', 7). move(\"s\", \"t\"). goal(7).";
+    let run = |batch| Scratch::new().with("t.pl", rules).with("b", batch).run(&["t.pl", "path", "--batch", "b"]).exits(0);
+    let expected = run("[1,2]\t7\n'A b'\t\n").stdout;
+    for batch in [
+        "\"[1,2]\"\t\"7\"\n\"'A b'\"\t\"\"\n",
+        "From,To\r\n\"[1,2]\",7\r\n,\r\n'A b',\r\n",
+        "\"source\";\"target\"\n[1,2];7;\n'A b';;\n;;\n",
+    ] {
+        assert_eq!(run(batch).stdout, expected, "{batch}");
+    }
+    run("\"s\"\t\"t\"\n").prints("\"s\" -> \"t\"");
+    let named = Scratch::new().with("t.pl", "move(start, goal).").with("b", "start\tgoal\n");
+    named.run(&["t.pl", "path", "--batch", "b"]).exits(0).prints("start -> goal");
+}
+
+#[test]
 fn queries_may_come_from_a_pipe_and_be_counted() {
     finish(&mut command(&["knight8x8", "path", "--batch", "-", "--count"]), "1\t64\n").exits(0).prints("64\t108\n");
 }

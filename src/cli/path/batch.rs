@@ -54,10 +54,10 @@ pub(in crate::cli) fn run(
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let began = Instant::now();
-    let lines = batch_file::lines(text);
     let rules = loaded.with_heuristic(asking.heuristic)?;
     // Rules without moves are one error, and not one for each line.
     rules.require_moves(asking.options.moves.as_deref())?;
+    let lines = batch_file::queries(text, &rules, asking.options.moves.as_deref());
     if lines.is_empty() {
         warn(format!("{} holds no queries", file.display()));
     }
@@ -65,7 +65,7 @@ pub(in crate::cli) fn run(
     // What is ignored of the rules is the same for every line.
     let first_task = lines.iter().take(LINES_FOR_CAUTIONS).find_map(|(_, text)| batch.trial_task(text).ok());
     first_task.iter().for_each(|task| print_warnings(&task.cautions()));
-    let reply = |&(line, text): &(usize, &str), limits: &Limits| batch.reply(line, text, limits);
+    let reply = |(line, text): &batch_file::Line, limits: &Limits| batch.reply(*line, text, limits);
     // A reader that has gone must not wait for the searches that are running.
     let abandon = |_: &Failure| interrupt::flag().store(true, Ordering::Relaxed);
     let print = |replies: Replies<Reply>| print_in_order(replies, file, lines.len(), output).inspect_err(abandon);

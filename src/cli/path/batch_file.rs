@@ -1,18 +1,76 @@
 //! The lines of a batch file.
 
+use std::borrow::Cow;
 use std::path::Path;
 
+use crate::api::Rules;
 use crate::cli::Failure;
 use crate::cli::files::read_file;
+use crate::data::{is_failed_formula, split_line};
 use crate::syntax::{Operators, decode, read_term};
 use crate::term::Term;
+
+/// How many lines are tried to learn whether the states are strings.
+const LINES_FOR_STRINGS: usize = 20;
+/// What a header calls FROM and TO.
+const COLUMN_NAMES: [&[&str]; 2] =
+    [&["from", "source", "start", "origin"], &["to", "target", "goal", "destination", "end"]];
+
+/// Its number, and its text.
+pub(super) type Line<'a> = (usize, Cow<'a, str>);
 
 pub(in crate::cli) fn read(file: &Path) -> Result<String, Failure> {
     decode(&read_file(file)?).map_err(|error| Failure::bad_input(format!("{}: {error}", file.display())))
 }
 
+/// The lines that hold queries. Those that a spreadsheet saved are given as they would be typed, with a tab and no quotes.
+pub(super) fn queries<'a>(text: &'a str, rules: &Rules, moves: Option<&str>) -> Vec<Line<'a>> {
+    let lines = lines(text);
+    let first_move = |line: &str| rules.first_move(fields(line, rules.operators()).ok()?.0, moves);
+    // Double quotes are Prolog's where the states are strings, and otherwise a spreadsheet's.
+    let is_textual = |state: Term| matches!(state, Term::Text(_)) || state.split_list().1 == &Term::NIL;
+    let mut with_quotes = lines.iter().filter(|(_, line)| line.contains('"')).take(LINES_FOR_STRINGS);
+    let has_strings = with_quotes.any(|(_, line)| {
+        let is_quoted = line.trim_start().starts_with('"');
+        first_move(line).is_some_and(|next| matches!(next, Term::Text(_)) || is_quoted && is_textual(next))
+    });
+    let as_typed = |line: &'a str| match cells(line, rules).filter(|_| !(has_strings && line.contains('"'))) {
+        Some(cells) => Cow::Owned(cells.join("\t")),
+        None => Cow::Borrowed(line),
+    };
+    let mut queries: Vec<Line> = lines.into_iter().map(|(number, line)| (number, as_typed(line))).collect();
+    queries.retain(|(_, line)| !line.trim().is_empty());
+    if queries.first().is_some_and(|(_, line)| has_column_names(line) && first_move(line).is_none()) {
+        queries.remove(0);
+    }
+    queries
+}
+
+fn has_column_names(line: &str) -> bool {
+    let words: Vec<String> = line.split_whitespace().map(str::to_lowercase).collect();
+    words.len() == 2 && words.iter().zip(COLUMN_NAMES).all(|(word, names)| names.contains(&word.as_str()))
+}
+
+/// The cells of a line that is not yet as it would be typed.
+fn cells(line: &str, rules: &Rules) -> Option<Vec<String>> {
+    if line.contains('\t') {
+        let is_whole = |field: &str| !field.starts_with('"') || field.trim_end().ends_with('"');
+        return (line.contains('"') && line.split('\t').all(is_whole)).then(|| split_line(line, b'\t'));
+    }
+    let is_state = |cell: &String| rules.is_data_atom(cell) || read_term(cell, rules.operators()).is_ok();
+    [b';', b','].into_iter().map(|separator| split_line(line, separator)).find(|cells| match &cells[..] {
+        [_, _, more @ ..] if more.iter().all(String::is_empty) => {
+            // A comma may also be part of a state, with spaces in place of the tab.
+            let mut filled = cells.iter().filter(|cell| !cell.is_empty());
+            filled.clone().all(|cell| rules.is_data_atom(cell))
+                || filled.all(is_state) && (line.contains('"') || fields(line, rules.operators()).is_err())
+        }
+        _ => false,
+    })
+}
+
 /// Each line with its number, leaving out blank lines and comments.
-pub(in crate::cli) fn lines(text: &str) -> Vec<(usize, &str)> {
+fn lines(text: &str) -> Vec<(usize, &str)> {
     let is_query = |line: &str| {
         !line.trim().is_empty() && (!line.trim_start().starts_with(['%', '#']) || starts_with_failed_cell(line))
     };
@@ -21,9 +79,7 @@ pub(in crate::cli) fn lines(text: &str) -> Vec<(usize, &str)> {
 
 /// A spreadsheet's `#N/A` or `#VALUE!` is a query gone wrong: skipping it would shift the results after it.
 fn starts_with_failed_cell(line: &str) -> bool {
-    line.split_once('\t').is_some_and(|(cell, _)| {
-        cell == "#N/A" || (cell.ends_with(['!', '?']) && !cell.contains(|c: char| c.is_lowercase() || c == ' '))
-    })
+    line.split_once(['\t', ',', ';']).is_some_and(|(cell, _)| is_failed_formula(cell))
 }
 
 /// FROM and TO. An empty TO, after the tab, stands for `goal/1`.
