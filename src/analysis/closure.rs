@@ -37,6 +37,10 @@ pub(crate) fn close(
         let obstacle = Obstacle::new("unsafe/1 is too large to be made part of each move");
         return Err(Leak { obstacle, misfit: None });
     }
+    if moves.has_loop() {
+        let obstacle = Obstacle::new("a move loops over the many facts of one key, and no proof follows a loop");
+        return Err(Leak { obstacle, misfit: None });
+    }
     let whole: Vec<Range> = moves.fields.iter().map(|&field| moves.graph.range(field)).collect();
     for rule in &moves.rules {
         let leaves = moves.graph.deny(rule.guard, rule.effect.fits);

@@ -63,6 +63,27 @@ impl Relation {
         Some(row)
     }
 
+    /// Calls `visit` with the fields of each row that agrees with `key`. For a whole grid it is quicker than a walk.
+    pub(crate) fn each_row(&self, key: &[Option<Scalar>], mut visit: impl FnMut(&[Scalar])) {
+        let Some(lines) = self.lines.as_ref().filter(|_| key[0].is_none()) else {
+            let (mut cursor, mut fields) = (self.find(key), Vec::new());
+            while let Some(row) = self.advance(&mut cursor, key) {
+                fields.clear();
+                fields.extend(self.row(row));
+                visit(&fields);
+            }
+            return;
+        };
+        for (row, line) in (0..).zip(lines.windows(2)) {
+            for (column, cell) in (0..).zip(line[0]..line[1]) {
+                let fields = [Scalar::Integer(row), Scalar::Integer(column), self.get(cell as usize, 2)];
+                if fields.iter().zip(key).all(|(field, wanted)| wanted.is_none_or(|wanted| wanted == *field)) {
+                    visit(&fields);
+                }
+            }
+        }
+    }
+
     fn row_at(&self, cursor: &Cursor) -> usize {
         let position = cursor.next as usize;
         if cursor.indexed == 0 { position } else { self.index(cursor.indexed).rows[position] as usize }

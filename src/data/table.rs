@@ -104,10 +104,12 @@ impl Reader<'_> {
     }
 }
 
-pub(super) fn from_rows(
+impl Relation {
+/// Rows from memory, which must be equally long.
+pub(crate) fn of_rows(
     origin: &str,
     rows: impl IntoIterator<Item = impl IntoIterator<Item = Scalar>>,
-) -> Result<Relation, Diagnostic> {
+) -> Result<Self, Diagnostic> {
     let (mut fields, mut arity) = (Fields::new(origin), None);
     for (number, row) in rows.into_iter().enumerate() {
         let start = fields.len();
@@ -121,7 +123,8 @@ pub(super) fn from_rows(
         };
         return Err(Diagnostic::error(format!("{origin}[{number}]: {fault}")));
     }
-    Ok(Relation::table(fields, arity.ok_or_else(|| no_rows(origin))?))
+    Ok(Self::table(fields, arity.ok_or_else(|| no_rows(origin))?))
+}
 }
 
 pub(super) fn no_rows(origin: &str) -> Diagnostic {

@@ -1,12 +1,13 @@
 //! The branches of a function: its bails, then its rules in order, with the tests that neighbours share made once.
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Type, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::values::{Retained, Writer};
 use crate::model::Bail;
 use crate::model::graph::{Condition, Graph};
-use crate::model::routine::{Record, Routine};
+use crate::model::routine::{Loop, Record, Routine};
 
 /// More tests than this before one branch cost more than the branches that they save.
 const TESTS_PER_BRANCH: usize = 4;
@@ -38,8 +39,8 @@ pub(super) fn write_body(
     routine: &mut Routine,
     most_instructions: usize,
 ) -> Option<Retained> {
-    let Routine { graph, fields, bails, records, .. } = routine;
-    let pending = pending(graph, bails, records);
+    let Routine { graph, fields, bails, records, loops, .. } = routine;
+    let mut pending = pending(graph, bails, records).into_iter().peekable();
     let (entry, exit) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
@@ -48,7 +49,14 @@ pub(super) fn write_body(
     builder.def_var(cursor, output);
     let writer = Writer::new(builder, graph, fields, key, estimate);
     let mut body = Body { writer, cursor, exit, misfit: bails.len(), most_instructions };
-    body.write_rules(pending)?;
+    while let Some(first) = pending.next() {
+        let (within, mut run) = (loops.get(&first.guard), vec![first]);
+        run.extend(std::iter::from_fn(|| pending.next_if(|rule| loops.get(&rule.guard) == within)));
+        match within {
+            Some(&within) => body.write_loop(within, run)?,
+            None => body.write_rules(run)?,
+        }
+    }
     body.writer.builder.ins().jump(exit, &[]);
     let retained = body.writer.into_retained();
     builder.switch_to_block(exit);
@@ -84,6 +92,34 @@ impl Body<'_, '_> {
         let code = builder.ins().iconst(types::I64, !(number as i64));
         builder.ins().return_(&[code]);
         builder.switch_to_block(onward);
+    }
+
+    fn write_loop(&mut self, Loop { turn, count, most }: Loop, mut rules: Vec<Pending<'_>>) -> Option<()> {
+        rules.iter_mut().for_each(|rule| rule.is_last_to_fire = false);
+        let count = self.writer.value(count);
+        let builder = &mut *self.writer.builder;
+        let (zero, most) = (builder.ins().iconst(types::I64, 0), builder.ins().iconst(types::I64, most));
+        let (count, counter) = (builder.ins().smin(count, most), builder.declare_var(types::I64));
+        builder.def_var(counter, zero);
+        let [head, inside, after] = [(); 3].map(|()| builder.create_block());
+        builder.ins().jump(head, &[]);
+        builder.switch_to_block(head);
+        let current = builder.use_var(counter);
+        let goes_on = builder.ins().icmp(IntCC::SignedLessThan, current, count);
+        builder.ins().brif(goes_on, inside, &[], after, &[]);
+        builder.switch_to_block(inside);
+
+        let scope = self.writer.open_scope();
+        self.writer.set_turn(turn, current);
+        self.write_rules(rules)?;
+        self.writer.close_scope(scope);
+
+        let builder = &mut *self.writer.builder;
+        let next = builder.ins().iadd_imm_s(current, 1);
+        builder.def_var(counter, next);
+        builder.ins().jump(head, &[]);
+        builder.switch_to_block(after);
+        Some(())
     }
 
     fn write_rules(&mut self, rules: Vec<Pending<'_>>) -> Option<()> {

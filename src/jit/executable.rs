@@ -20,7 +20,7 @@ type Entry = unsafe extern "C" fn(key: *const u64, estimate: i64, output: *mut u
 pub(crate) struct Function {
     entry: Entry,
     key_words: usize,
-    /// The words written if every rule fires.
+    /// The words written if every rule fires, in every turn of its loop.
     most_words: usize,
     /// Never locked: it is only kept, and a lock lets any thread keep it.
     _memory: Mutex<Memory>,
@@ -47,7 +47,7 @@ impl Function {
         proceed: &dyn Fn(usize) -> bool,
     ) -> Result<Self, Failure> {
         let key_words = routine.fields.iter().map(|field| field.word + 1).fold(routine.key_words, usize::max);
-        let most_words = routine.records.iter().map(|record| record.words.len()).sum();
+        let most_words = routine.most_words();
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
         for (name, value) in [
@@ -97,7 +97,7 @@ impl Function {
         assert!(key.len() >= self.key_words);
         output.reserve(self.most_words.div_ceil(GROUP));
         // SAFETY: the code reads `key_words` of the key, writes at most `most_words` into the room just reserved, and
-        // otherwise touches only what `_retained` keeps alive, through indices that are masked to each table's length.
+        // otherwise touches only what `_retained` keeps alive, through indices that are held to each table's length.
         let result = unsafe { (self.entry)(key.as_ptr(), estimate, output.spare_capacity_mut().as_mut_ptr().cast()) };
         let Ok(words) = usize::try_from(result) else { return Err(!result as usize) };
         // SAFETY: the code wrote that many words, one after another.

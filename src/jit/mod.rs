@@ -5,6 +5,7 @@
 
 mod control;
 mod executable;
+mod floats;
 mod values;
 
 pub(crate) use executable::Function;

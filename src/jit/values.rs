@@ -9,7 +9,8 @@ use cranelift_frontend::FunctionBuilder;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::model::graph::{Condition, Graph, Node, Operator, Part, Range, Value};
+use super::floats;
+use crate::model::graph::{Array, Condition, Graph, Node, Operator, Part, Range, Value};
 use crate::model::layout::Field;
 use crate::model::routine::Word;
 
@@ -21,6 +22,7 @@ const LONGEST_SET_TABLE: u128 = 1 << 16;
 #[derive(Default)]
 pub(super) struct Retained {
     tables: IndexSet<Box<[u8]>, FxBuildHasher>,
+    arrays: IndexSet<Array, FxBuildHasher>,
     operators: IndexSet<Arc<Operator>, FxBuildHasher>,
 }
 
@@ -33,6 +35,10 @@ pub(super) struct Writer<'a, 'b> {
     /// What the blocks that lead to this one have computed, oldest first.
     known: IndexMap<Part, ir::Value, FxBuildHasher>,
     retained: Retained,
+}
+
+fn table_flags() -> MemFlagsData {
+    MemFlagsData::new().with_notrap().with_readonly().with_can_move().with_endianness(ir::Endianness::Little)
 }
 
 extern "C" fn apply(operator: &Operator, left: i64, right: i64) -> i64 {
@@ -66,6 +72,11 @@ impl<'a, 'b> Writer<'a, 'b> {
         self.known.truncate(scope);
     }
 
+    /// Gives the counter of a loop its word, until the scope closes.
+    pub(super) fn set_turn(&mut self, turn: Value, word: ir::Value) {
+        self.known.insert(Part::Value(turn), word);
+    }
+
     fn constant(&mut self, word: i64) -> ir::Value {
         self.builder.ins().iconst(types::I64, word)
     }
@@ -95,13 +106,14 @@ impl<'a, 'b> Writer<'a, 'b> {
         pieces.into_iter().fold(constant, |word, piece| self.builder.ins().bor(word, piece))
     }
 
-    fn value(&mut self, value: Value) -> ir::Value {
+    pub(super) fn value(&mut self, value: Value) -> ir::Value {
         if let Some(&known) = self.known.get(&Part::Value(value)) {
             return known;
         }
         let result = match self.graph.node(value) {
             &Node::Constant(word) => return self.constant(word),
             Node::Estimate => self.estimate,
+            Node::Turn { .. } => unreachable!("a turn is used only inside its loop"),
             &Node::Field(slot) => {
                 let field = self.fields[slot];
                 let shifted = self.builder.ins().ushr_imm_s(self.key_words[field.word], i64::from(field.shift));
@@ -138,6 +150,9 @@ impl<'a, 'b> Writer<'a, 'b> {
         let (left_range, right_range) = (self.graph.range(left), self.graph.range(right));
         let (left, mut right) = (self.value(left), self.value(right));
         let builder = &mut *self.builder;
+        if let Some(word) = floats::operation(builder, operator, [left, right], [left_range, right_range]) {
+            return word;
+        }
         match operator {
             Operator::Multiply => builder.ins().imul(left, right),
             Operator::Quotient | Operator::Remainder => {
@@ -159,6 +174,7 @@ impl<'a, 'b> Writer<'a, 'b> {
             Operator::Xor => builder.ins().bxor(left, right),
             Operator::ShiftLeft => builder.ins().ishl(left, right),
             Operator::ShiftRight => builder.ins().sshr(left, right),
+            Operator::Read(array) => self.read(array, left),
             Operator::Unary { .. } | Operator::Binary { .. } | Operator::Compare(_) | Operator::Find(_) => {
                 let kept = self.retained.operators.insert_full(Arc::new(operator.clone())).0;
                 let operator = self.constant(Arc::as_ptr(&self.retained.operators[kept]) as i64);
@@ -171,6 +187,24 @@ impl<'a, 'b> Writer<'a, 'b> {
                 self.builder.inst_results(call)[0]
             }
         }
+    }
+
+    /// The index is cut down to that of the last entry, so none can read outside the array.
+    fn read(&mut self, array: &Array, index: ir::Value) -> ir::Value {
+        self.retained.arrays.insert(array.clone());
+        let (start, last) = (self.constant(array.entries().as_ptr() as i64), self.constant(array.spacing.length as i64 - 1));
+        let builder = &mut *self.builder;
+        let row = builder.ins().umin(index, last);
+        let offset = builder.ins().imul_imm_s(row, array.spacing.stride as i64);
+        let address = builder.ins().iadd(start, offset);
+        let flags = table_flags();
+        let entry = match array.spacing.width {
+            1 => builder.ins().uload8(types::I64, flags, address, 0),
+            2 => builder.ins().uload16(types::I64, flags, address, 0),
+            4 => builder.ins().uload32(flags, address, 0),
+            _ => builder.ins().load(types::I64, flags, address, 0),
+        };
+        builder.ins().iadd_imm_s(entry, array.spacing.range.low)
     }
 
     /// The table is padded to a power of two and the index masked, so no index can read outside it.
@@ -188,8 +222,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         let position = self.builder.ins().band_imm_s(position, length as i64 - 1);
         let offset = self.builder.ins().ishl_imm_s(position, i64::from(width.trailing_zeros()));
         let address = self.builder.ins().iadd(start, offset);
-        let flags =
-            MemFlagsData::new().with_notrap().with_readonly().with_can_move().with_endianness(ir::Endianness::Little);
+        let flags = table_flags();
         match width {
             1 => self.builder.ins().sload8(types::I64, flags, address, 0),
             2 => self.builder.ins().sload16(types::I64, flags, address, 0),

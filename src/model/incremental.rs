@@ -47,7 +47,7 @@ fn is_cheap(graph: &Graph, value: Value, depth: usize) -> bool {
     let are_cheap =
         |parts: &[Value]| depth > 0 && parts.len() <= 3 && parts.iter().all(|&part| is_cheap(graph, part, depth - 1));
     match graph.node(value) {
-        Node::Constant(_) | Node::Field(_) | Node::Estimate => true,
+        Node::Constant(_) | Node::Field(_) | Node::Estimate | Node::Turn { .. } => true,
         Node::Sum(sum) => are_cheap(&sum.terms.iter().map(|term| term.0).collect::<Vec<_>>()),
         Node::Operation(operator, left, right) => !operator.is_call() && are_cheap(&[*left, *right]),
         Node::Lookup { index, .. } => are_cheap(&[*index]),

@@ -3,7 +3,9 @@
 
 use std::cell::RefCell;
 
-use super::graph::{Condition, Evaluation, Graph, Kind, Range, Value};
+use rustc_hash::FxHashMap;
+
+use super::graph::{Condition, Evaluation, Graph, Kind, Node, Part, Range, Value};
 use super::layout::Field;
 use super::{Amount, Bail, Layout, Move, Obstacle, RuleSet, incremental};
 use crate::term::Number;
@@ -95,6 +97,16 @@ pub(crate) struct Routine {
     pub(crate) key_words: usize,
     pub(crate) bails: Vec<Bail>,
     pub(crate) records: Vec<Record>,
+    /// By their guards, the loops of those bails and records that are in one.
+    pub(crate) loops: FxHashMap<Condition, Loop>,
+}
+
+/// A [`Node::Turn`], and how many turns there are: `count`, or `most` if that is less.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Loop {
+    pub(crate) turn: Value,
+    pub(crate) count: Value,
+    pub(crate) most: i64,
 }
 
 /// How the moves are to be run.
@@ -110,7 +122,7 @@ pub(crate) struct MoveOutput<'a> {
 impl Routine {
     fn new<E>(layout: &Layout, tag: usize, set: &RuleSet<E>, graph: &Graph) -> Self {
         let (fields, bails) = (layout.shape(tag).1.to_vec(), set.bails.clone());
-        Self { graph: graph.clone(), fields, key_words: layout.words(), bails, records: Vec::new() }
+        Self { graph: graph.clone(), fields, key_words: layout.words(), bails, records: Vec::new(), loops: FxHashMap::default() }
     }
 
     pub(crate) fn of_moves(layout: &Layout, tag: usize, moves: &RuleSet<Move>, output: MoveOutput) -> Self {
@@ -132,7 +144,23 @@ impl Routine {
             }
             routine.records.push(Record { guard: rule.guard, fits: effect.fits, words });
         }
+        if routine.graph.may_loop() {
+            let guards = routine.bails.iter().map(|bail| bail.guard).chain(moves.rules.iter().map(|rule| rule.guard));
+            routine.loops = guards.filter_map(|guard| Some((guard, routine.loop_of(guard)?))).collect();
+        }
         routine
+    }
+
+    fn loop_of(&self, guard: Condition) -> Option<Loop> {
+        let turn = self.graph.turns([Part::Condition(guard)]).pop()?;
+        let Node::Turn { count, .. } = *self.graph.node(turn) else { return None };
+        Some(Loop { turn, count, most: self.graph.range(turn).high })
+    }
+
+    /// The words written if every record is, in every turn.
+    pub(crate) fn most_words(&self) -> usize {
+        let turns = |record: &Record| self.loops.get(&record.guard).map_or(1, |found| found.most as usize);
+        self.records.iter().map(|record| record.words.len() * turns(record)).sum()
     }
 
     pub(crate) fn of_estimates(layout: &Layout, tag: usize, estimates: &RuleSet<Amount>) -> Self {
@@ -172,22 +200,42 @@ impl Routine {
             let graph = &self.graph;
             state.set_state(self.fields.iter().map(|field| field.code(key)));
             state.set_estimate(estimate);
-            if let Some(number) = self.bails.iter().position(|bail| state.holds(graph, bail.guard)) {
-                return Err(number);
+            for (number, bail) in self.bails.iter().enumerate() {
+                self.each_turn(bail.guard, state, |state| if state.holds(graph, bail.guard) { Err(number) } else { Ok(()) })?;
             }
-            for record in &self.records {
-                if !state.holds(graph, record.guard) {
-                    continue;
-                }
-                if !state.holds(graph, record.fits) {
-                    return Err(self.bails.len());
-                }
-                for word in &record.words {
-                    let parts = word.parts.iter().map(|&(value, shift)| (state.value(graph, value) as u64) << shift);
-                    write(parts.fold(word.constant, |word, part| word | part));
-                }
+            for run in self.records.chunk_by(|left, right| self.loops.get(&left.guard) == self.loops.get(&right.guard)) {
+                self.each_turn(run[0].guard, state, |state| run.iter().try_for_each(|record| self.write(record, state, write)))?;
             }
             Ok(())
         })
+    }
+
+    /// Does `work` once or, where `guard` is in a loop, in each turn.
+    fn each_turn(
+        &self,
+        guard: Condition,
+        state: &mut Evaluation,
+        mut work: impl FnMut(&mut Evaluation) -> Result<(), usize>,
+    ) -> Result<(), usize> {
+        let Some(&Loop { count, most, .. }) = self.loops.get(&guard) else { return work(state) };
+        (0..state.value(&self.graph, count).min(most)).try_for_each(|turn| {
+            state.set_turn(turn);
+            work(state)
+        })
+    }
+
+    fn write(&self, record: &Record, state: &mut Evaluation, write: &mut dyn FnMut(u64)) -> Result<(), usize> {
+        let graph = &self.graph;
+        if !state.holds(graph, record.guard) {
+            return Ok(());
+        }
+        if !state.holds(graph, record.fits) {
+            return Err(self.bails.len());
+        }
+        for word in &record.words {
+            let parts = word.parts.iter().map(|&(value, shift)| (state.value(graph, value) as u64) << shift);
+            write(parts.fold(word.constant, |word, part| word | part));
+        }
+        Ok(())
     }
 }

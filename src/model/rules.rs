@@ -129,6 +129,11 @@ impl<E: Effect> RuleSet<E> {
 }
 
 impl RuleSet<Move> {
+    /// Whether some rule or bail is run for each of many facts.
+    pub(crate) fn has_loop(&self) -> bool {
+        self.graph.may_loop() && !self.graph.turns(self.all_parts()).is_empty()
+    }
+
     /// Whether every move costs the integer 1 in every state.
     pub(crate) fn has_unit_costs(&self) -> bool {
         let is_one = |(kind, cost): Amount| kind == Kind::Integer && self.graph.as_constant(cost) == Some(1);

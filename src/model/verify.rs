@@ -5,6 +5,7 @@
 //! 3. A move leads to a shape that has a tag, and gives a code for each of its fields.
 //! 4. Distinct slots have one domain, and there are invariants only where there is one shape.
 //! 5. A closed model has moves for every shape, none of which bails, may fail to fit or awaits a test of safety.
+//! 6. A rule is in at most one loop, which its guard names. The rules of a loop are together, and their model is open.
 
 use super::graph::{Condition, Graph, Node, Part, Value};
 use super::{Effect, Layout, Model, Move, RuleSet};
@@ -30,6 +31,7 @@ impl Model {
             for moves in &self.moves {
                 require(moves.bails.is_empty() && !moves.keeps_unsafe, "a closed model never asks the engine")?;
                 let always_fit = moves.rules.iter().all(|rule| rule.effect.fits == Condition::TRUE);
+                require(!moves.has_loop(), "a closed model has no loop")?;
                 require(always_fit, "the moves of a closed model always fit")?;
             }
         }
@@ -43,7 +45,26 @@ impl RuleSet<Move> {
             require(*tag < layout.shape_count(), "a move leads to a known shape")?;
             require(codes.len() == layout.shape(*tag).1.len(), "a move gives a code for each field")?;
         }
+        if self.has_loop() {
+            self.verify_loops()?;
+        }
         self.verify(layout, tag)
+    }
+
+    fn verify_loops(&self) -> Verdict {
+        let turns_of = |guard| self.graph.turns([Part::Condition(guard)]);
+        require(self.bails.iter().all(|bail| turns_of(bail.guard).len() <= 1), "loops are not nested")?;
+        let mut order = Vec::new();
+        for rule in &self.rules {
+            let turns = turns_of(rule.guard);
+            require(turns.len() <= 1, "loops are not nested")?;
+            let is_named = self.graph.turns(rule.effect.parts()).iter().all(|turn| turns.contains(turn));
+            require(is_named, "a rule's guard names its loop")?;
+            order.push(turns.first().copied());
+        }
+        order.dedup();
+        let is_new = |(place, turn): (usize, &Option<Value>)| turn.is_none() || !order[..place].contains(turn);
+        require(order.iter().enumerate().all(is_new), "the rules of a loop are together")
     }
 }
 

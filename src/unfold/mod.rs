@@ -11,7 +11,7 @@ use crate::engine::Program;
 use crate::model::{Amount, Layout, Move, Obstacle, RuleSet};
 use crate::term::Term;
 use evaluate::Settings;
-pub(crate) use evaluate::TOO_MANY_CASES;
+pub(crate) use evaluate::{TOO_MANY_CASES, Tables};
 use rules::Derivation;
 
 /// Rules that unfold well need less work than this, so past it the next approach is tried before more work.
@@ -36,6 +36,8 @@ pub(crate) enum Approach {
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     pub(crate) program: &'a Program,
+    /// Its large predicates.
+    pub(crate) tables: &'a Tables,
     /// Whether dynamic predicates will stay as they are.
     pub(crate) is_database_fixed: bool,
     /// Is told of the steps that come next. It may wait, and says whether to go on.

@@ -70,7 +70,7 @@ fn cells(line: &str, rules: &Rules) -> Option<Vec<String>> {
 }
 
 /// Each line with its number, leaving out blank lines and comments.
-fn lines(text: &str) -> Vec<(usize, &str)> {
+pub(in crate::cli) fn lines(text: &str) -> Vec<(usize, &str)> {
     let is_query = |line: &str| {
         !line.trim().is_empty() && (!line.trim_start().starts_with(['%', '#']) || starts_with_failed_cell(line))
     };

@@ -16,7 +16,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use clause::{Clause, SourceGoal};
 pub(crate) use link::{Candidate, Link, Switch};
-pub(crate) use reflect::Resolved;
+pub(crate) use reflect::{Definition, Resolved};
 pub(crate) use table::{Entry, Generation, Scan, Table};
 
 use super::compile::{self, Code};

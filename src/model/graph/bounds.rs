@@ -87,7 +87,7 @@ impl<'a> Bounds<'a> {
         let graph = self.graph;
         let range = match *graph.node(value) {
             Node::Field(slot) => self.region[slot],
-            Node::Estimate => graph.range(value),
+            Node::Estimate | Node::Turn { .. } => graph.range(value),
             _ => {
                 let only_word = |part| match self.range(part) {
                     Range { low, high } if low == high => Ok(low),

@@ -13,6 +13,7 @@ const DEEPEST: usize = 128;
 pub(crate) struct Evaluation {
     codes: Vec<i64>,
     estimate: i64,
+    turn: i64,
     /// For each value, the round in which it was last worked out, and its word then.
     words: Vec<(u64, i64)>,
     round: u64,
@@ -29,6 +30,11 @@ impl Evaluation {
     /// Gives [`Node::Estimate`] its word, straight after [`Evaluation::set_state`].
     pub(crate) fn set_estimate(&mut self, estimate: i64) {
         self.estimate = estimate;
+    }
+
+    /// Moves to a turn of the loop that is under way.
+    pub(crate) fn set_turn(&mut self, turn: i64) {
+        (self.turn, self.round) = (turn, self.round + 1);
     }
 
     pub(crate) fn value(&mut self, graph: &Graph, value: Value) -> i64 {
@@ -66,6 +72,7 @@ impl Evaluation {
         let word = match *graph.node(value) {
             Node::Field(slot) => self.codes[slot],
             Node::Estimate => self.estimate,
+            Node::Turn { .. } => self.turn,
             _ => graph.compute(value, |part| self.work_out(graph, part, depth + 1))?,
         };
         self.words[value.0 as usize] = (self.round, word);
@@ -86,7 +93,7 @@ impl Graph {
     pub(crate) fn compute<E>(&self, value: Value, mut part: impl FnMut(Value) -> Result<i64, E>) -> Result<i64, E> {
         Ok(match self.node(value) {
             &Node::Constant(word) => word,
-            Node::Field(_) | Node::Estimate => unreachable!("an input is not made of parts"),
+            Node::Field(_) | Node::Estimate | Node::Turn { .. } => unreachable!("an input is not made of parts"),
             Node::Sum(sum) => {
                 let mut total = sum.offset;
                 for &(term, factor) in &sum.terms {
@@ -117,6 +124,7 @@ impl Graph {
                 Node::Sum(ref sum) => sum.terms.iter().map(|&(term, _)| Part::Value(term)).collect(),
                 Node::Operation(_, left, right) => vec![Part::Value(left), Part::Value(right)],
                 Node::Lookup { index, .. } => vec![Part::Value(index)],
+                Node::Turn { count, .. } => vec![Part::Value(count)],
                 Node::Select(condition, then, otherwise) => {
                     vec![Part::Condition(condition), Part::Value(then), Part::Value(otherwise)]
                 }
@@ -134,6 +142,20 @@ impl Graph {
             next += 1;
         }
         found
+    }
+
+    /// The [`Node::Turn`]s that `roots` depend on.
+    pub(crate) fn turns(&self, roots: impl IntoIterator<Item = Part>) -> Vec<Value> {
+        let turn = |part| match part {
+            Part::Value(value) if let Node::Turn { .. } = self.node(value) => Some(value),
+            _ => None,
+        };
+        self.all_parts(roots).into_iter().filter_map(turn).collect()
+    }
+
+    /// Whether any loop was ever made in this graph. Most have none, and need no search for [`Graph::turns`].
+    pub(crate) fn may_loop(&self) -> bool {
+        self.nodes.keys().any(|node| matches!(node, Node::Turn { .. }))
     }
 
     /// The slots that `roots` depend on, in order.

@@ -3,6 +3,7 @@
 //! Every value is one 64-bit word and is defined for every state, so it may be computed before its guard is known.
 //! A word holds an integer, an atom (see [`atom_word`]), a box or the bits of a float.
 
+mod array;
 mod bounds;
 mod boxed;
 mod condition;
@@ -22,10 +23,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::boxes::Boxes;
 use crate::term::Atom;
+pub(crate) use array::{Array, Rows};
 pub(crate) use bounds::Bounds;
 pub(crate) use condition::{Condition, Test};
 pub(crate) use evaluation::{Evaluation, Part};
-pub(crate) use operator::{Kind, Operator};
+pub(crate) use operator::{Dictionary, Kind, Operator};
 pub(crate) use rewrite::Substitution;
 pub(crate) use sampled::SampledStates;
 pub(crate) use sum::Sum;
@@ -115,6 +117,12 @@ pub(crate) enum Node {
     Field(usize),
     /// The heuristic's estimate for the state, which the search already has.
     Estimate,
+    /// The counter of a loop, from 0 to below `count`. Neighbouring rules whose guards depend on it are run together,
+    /// once for each turn. No guard depends on two, and `number` tells loops apart.
+    Turn {
+        count: Value,
+        number: u32,
+    },
     Sum(Sum),
     Operation(Operator, Value, Value),
     /// `table[index - first]`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{INTEGERS, Range};
+use super::{Array, INTEGERS, Range};
 use crate::term::Number;
 use crate::term::arithmetic::{Binary, Unary};
 
@@ -36,9 +36,23 @@ impl Kind {
 
 /// Words to words, too sparse for a table. Two dictionaries are equal only if they are the same one.
 #[derive(Clone, Debug)]
-pub(crate) struct Dictionary(pub(super) Arc<FxHashMap<i64, i64>>);
+pub(crate) struct Dictionary(Arc<FxHashMap<i64, i64>>, Option<Range>);
 
 impl Dictionary {
+    pub(crate) fn new(entries: FxHashMap<i64, i64>) -> Self {
+        let range = entries.values().copied().map(Range::point).reduce(Range::join);
+        Self(Arc::new(entries), range)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: i64) -> Option<i64> {
+        self.0.get(&key).copied()
+    }
+
     /// In no order.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (i64, i64)> {
         self.0.iter().map(|(&key, &word)| (key, word))
@@ -89,13 +103,15 @@ pub(crate) enum Operator {
     Compare([Kind; 2]),
     /// The entry for the left word, or else the right word.
     Find(Dictionary),
+    /// The entry at an index.
+    Read(Array),
 }
 
 impl Operator {
     /// No integer, and as a float a NaN that no arithmetic gives.
     pub(crate) const FAILED: i64 = i64::MAX;
 
-    /// Whether compiled code calls [`Operator::apply`] for it.
+    /// Whether compiled code may call [`Operator::apply`] for it.
     pub(crate) fn is_call(&self) -> bool {
         matches!(self, Self::Unary { .. } | Self::Binary { .. } | Self::Compare(_) | Self::Find(_))
     }
@@ -121,7 +137,8 @@ impl Operator {
             Self::Compare([first, second]) => {
                 first.read(left).compare(second.read(right)).map_or(Self::FAILED, |order| order as i64)
             }
-            Self::Find(ref dictionary) => dictionary.0.get(&left).copied().unwrap_or(right),
+            Self::Find(ref dictionary) => dictionary.get(left).unwrap_or(right),
+            Self::Read(ref array) => array.get(left),
         }
     }
 
@@ -156,7 +173,8 @@ impl Operator {
             Self::ShiftLeft if is_shift => corners(|left, right| left << right),
             Self::ShiftRight if is_shift => corners(|left, right| left >> right),
             Self::Compare(_) => Range::from(-1),
-            Self::Find(dictionary) => dictionary.0.values().fold(right, |range, &word| range.join(Range::point(word))),
+            Self::Find(dictionary) => dictionary.1.map_or(right, |entries| entries.join(right)),
+            Self::Read(array) => array.spacing.range,
             Self::ShiftLeft | Self::ShiftRight | Self::Unary { .. } | Self::Binary { .. } => Range::ALL,
         }
     }

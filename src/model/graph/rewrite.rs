@@ -24,7 +24,7 @@ impl Graph {
             return done;
         }
         let result = match self.node(value).clone() {
-            Node::Constant(_) | Node::Field(_) | Node::Estimate => value,
+            Node::Constant(_) | Node::Field(_) | Node::Estimate | Node::Turn { .. } => value,
             Node::Sum(mut sum) => {
                 for term in &mut sum.terms {
                     term.0 = self.substitute(term.0, substitution);

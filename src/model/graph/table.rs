@@ -158,7 +158,7 @@ impl Graph {
         }
         self.work += dictionary.len();
         let absent = self.constant(absent);
-        self.operate(Operator::Find(Dictionary(Arc::new(dictionary))), value, absent)
+        self.operate(Operator::Find(Dictionary::new(dictionary)), value, absent)
     }
 
     /// A set that holds every word that `value` can be, where one of at most `limit` words is known.

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::model::graph::{Condition, Graph, INTEGERS, Range, Value, word_atom};
 
+/// Past this many atoms, as where the states are the nodes of a large graph, codes follow the order of the words.
+const MOST_NAMED: usize = 4096;
+
 /// A run of integers, coded from 0, and after them some atoms and boxes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Domain {
@@ -17,7 +20,11 @@ pub(crate) struct Domain {
 
 impl Domain {
     pub(super) fn new(first_integer: i64, integer_count: i64, mut atoms: Vec<i64>) -> Self {
-        atoms.sort_by_cached_key(|&word| word_atom(word).map(|atom| atom.name()).ok_or(word));
+        if atoms.len() > MOST_NAMED {
+            atoms.sort_unstable();
+        } else {
+            atoms.sort_by_cached_key(|&word| word_atom(word).map(|atom| atom.name()).ok_or(word));
+        }
         let mut codes_of_atoms: Vec<(i64, i64)> = atoms.iter().copied().zip(integer_count..).collect();
         codes_of_atoms.sort_unstable();
         Self { first_integer, integer_count, atoms: atoms.into(), codes_of_atoms: codes_of_atoms.into() }
@@ -46,6 +53,12 @@ impl Domain {
         Range { low: self.first_integer, high: self.first_integer + self.integer_count - 1 }
     }
 
+    /// The words of the atoms, where they are many and leave no gap. Their codes then need no table.
+    fn run_of_atoms(&self) -> Option<Range> {
+        let run = Range { low: *self.atoms.first()?, high: *self.atoms.last()? };
+        (self.atoms.len() > MOST_NAMED && run.size() == self.atoms.len() as u128).then_some(run)
+    }
+
     pub(crate) fn code(&self, word: i64) -> Option<i64> {
         if self.integers().holds(word) {
             return Some(word - self.first_integer);
@@ -66,7 +79,10 @@ impl Domain {
         if self.atoms.is_empty() {
             return integer;
         }
-        let atom = graph.lookup(code, self.integer_count, self.atoms.clone());
+        let atom = match self.run_of_atoms() {
+            Some(run) => graph.offset(code, run.low - self.integer_count),
+            None => graph.lookup(code, self.integer_count, self.atoms.clone()),
+        };
         let is_integer = graph.inside(code, Range::up_to(self.integer_count - 1));
         graph.select(is_integer, integer, atom)
     }
@@ -75,6 +91,10 @@ impl Domain {
     pub(crate) fn encode(&self, word: Value, graph: &mut Graph) -> (Value, Condition) {
         let code = if self.atoms.is_empty() && graph.range(word).within(INTEGERS) {
             graph.offset(word, -self.first_integer)
+        } else if let Some(run) = self.run_of_atoms() {
+            let (integer, is_integer) = (graph.offset(word, -self.first_integer), graph.inside(word, self.integers()));
+            let (atom, is_atom) = (graph.offset(word, self.integer_count - run.low), graph.inside(word, run));
+            return (graph.select(is_integer, integer, atom), graph.or(is_integer, is_atom));
         } else if let Some(code) = graph.map(word, &|word| self.code(word).unwrap_or(-1)) {
             code
         } else {

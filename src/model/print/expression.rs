@@ -4,15 +4,17 @@
 //! long and used twice, get a name and are defined once, so the text is no larger than the graph.
 
 use std::fmt::Write;
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::Detail;
 use crate::model::boxes::Boxes;
-use crate::model::graph::{Condition, Graph, INTEGERS, Kind, Node, Operator, Part, Range, Value, word_atom};
+use crate::model::graph::{Array, Condition, Graph, INTEGERS, Kind, Node, Operator, Part, Range, Value, word_atom};
 use crate::model::layout::{Domain, Field};
 use crate::model::{Amount, Layout, Move, RuleSet};
 use crate::syntax::{Operators, WriteOptions, write_term};
+use crate::term::Atom;
 
 /// Text that is longer than this gets a name.
 const LONGEST_INLINE: usize = 100;
@@ -64,13 +66,14 @@ pub(super) struct Printer<'a> {
     graph: &'a Graph,
     detail: Detail,
     texts: FxHashMap<Part, String>,
+    arrays: FxHashMap<Array, String>,
     definitions: Vec<(String, String)>,
 }
 
 impl<'a> Printer<'a> {
     pub(super) fn new(layout: &'a Layout, tag: usize, moves: &'a RuleSet<Move>, detail: Detail) -> Self {
         let (fields, graph) = (layout.shape(tag).1, &moves.graph);
-        Self { layout, fields, graph, detail, texts: FxHashMap::default(), definitions: Vec::new() }
+        Self { layout, fields, graph, detail, texts: FxHashMap::default(), arrays: FxHashMap::default(), definitions: Vec::new() }
     }
 
     pub(super) fn definitions(&self) -> String {
@@ -183,6 +186,10 @@ impl<'a> Printer<'a> {
         match self.graph.node(value) {
             &Node::Constant(word) => word_text(boxes, word),
             Node::Estimate => "estimate".into(),
+            &Node::Turn { count, .. } => {
+                let count = self.text(Part::Value(count));
+                self.define("turn", format!("each number from 0 to below {count}, for the rules that use it"))
+            }
             Node::Field(_) | Node::Sum(_) => self.linear(value, 0).0,
             Node::Operation(operator, left, right) => self.operation(operator, *left, *right),
             Node::Lookup { index, first, table } => self.lookup(*index, *first, table, &|word| word_text(boxes, word)),
@@ -216,6 +223,7 @@ impl<'a> Printer<'a> {
                 let table = format!("{{{}, else {second}}}", list(entries.into_iter(), self.detail));
                 return format!("{}[{first}]", self.define("table", table));
             }
+            Operator::Read(array) => return format!("{}[{first}]", self.array(array)),
             Operator::Unary { function, .. } => return format!("{}({first})", format!("{function:?}").to_lowercase()),
             Operator::Binary { function, .. } => {
                 return format!("{}({first}, {second})", format!("{function:?}").to_lowercase());
@@ -223,6 +231,26 @@ impl<'a> Printer<'a> {
             Operator::Compare(_) => return format!("compare({first}, {second})"),
         };
         format!("{} {symbol} {}", self.operand(left), self.operand(right))
+    }
+
+    /// The name of an array. It is too long to show, so its identity is a hash of its entries.
+    fn array(&mut self, array: &Array) -> String {
+        if let Some(name) = self.arrays.get(array) {
+            return name.clone();
+        }
+        let mut definition = format!("{} entries: {}", array.spacing.length, array.name);
+        if self.detail == Detail::Identity {
+            let mut hasher = FxHasher::default();
+            for word in (0..array.spacing.length).map(|index| array.get(index as i64)) {
+                // The bits of a float may look like an atom that does not exist.
+                let atom = word_atom(word).filter(|atom| atom.index() < Atom::count());
+                atom.map(Atom::name).ok_or(word).hash(&mut hasher);
+            }
+            definition = format!("{} entries: {:x}", array.spacing.length, hasher.finish());
+        }
+        let name = self.define("array", definition);
+        self.arrays.insert(array.clone(), name.clone());
+        name
     }
 
     fn lookup(&mut self, index: Value, first: i64, table: &[i64], entry_text: &dyn Fn(i64) -> String) -> String {

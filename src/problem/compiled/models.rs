@@ -15,7 +15,7 @@ use crate::model::Obstacle;
 use crate::model::layout::WIDEST;
 use crate::model::shape::{Token, token};
 use crate::term::Term;
-use crate::unfold::Approach;
+use crate::unfold::{Approach, Tables};
 
 /// Past this many, the one that was used longest ago is dropped.
 const MOST_ENTRIES: usize = 8;
@@ -42,7 +42,11 @@ pub(crate) struct Models {
     pub(super) method: Method,
     /// The most recently used first.
     entries: Arc<Mutex<Vec<Arc<Entry>>>>,
+    tables: Arc<Mutex<Option<KeptTables>>>,
 }
+
+/// Tables, and the program that they are of.
+type KeptTables = (Program, Arc<Tables>);
 
 impl std::fmt::Debug for Models {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -66,6 +70,13 @@ pub(super) struct Entry {
 }
 
 impl Models {
+    /// The large predicates of `program`, which are sorted once for all its models, goal tests and heuristics.
+    pub(super) fn tables(&self, program: &Program) -> Arc<Tables> {
+        let mut kept = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.take_if(|(earlier, _)| !earlier.has_clauses_of(program));
+        kept.get_or_insert_with(|| (program.clone(), Arc::default())).1.clone()
+    }
+
     /// The entry for `subject`, which is new unless another search has had its like.
     pub(super) fn entry(&self, subject: &Subject, patience: Patience) -> Arc<Entry> {
         let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);

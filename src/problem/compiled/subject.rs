@@ -1,5 +1,7 @@
 //! What is compiled: a program, its conventions and a start. It holds no machine, so any thread can work on it.
 
+use std::sync::Arc;
+
 use super::Method;
 use crate::engine::{Program, Resolved, Scope};
 use crate::model::{Amount, Layout, Move, Obstacle, Purpose, RuleSet};
@@ -8,7 +10,7 @@ use crate::problem::conventions::{COST, Conventions, ESTIMATE, NEXT};
 use crate::search::Budget;
 use crate::syntax::Place;
 use crate::term::Term;
-use crate::unfold::{self, Query, Refusal, Source};
+use crate::unfold::{self, Query, Refusal, Source, Tables};
 
 /// Reading back more clauses than this is too slow for the sake of a message.
 const FEW_CLAUSES: usize = 10_000;
@@ -16,6 +18,7 @@ const FEW_CLAUSES: usize = 10_000;
 #[derive(Clone)]
 pub(super) struct Subject {
     pub(super) program: Program,
+    tables: Arc<Tables>,
     pub(super) conventions: Conventions,
     pub(super) start: Term,
     pub(super) other_starts: Vec<Term>,
@@ -40,6 +43,7 @@ impl Subject {
     pub(super) fn of(task: &Task) -> Self {
         Self {
             program: task.machine.program().clone(),
+            tables: task.models.tables(task.machine.program()),
             conventions: task.conventions.clone(),
             start: task.start.clone(),
             other_starts: task.other_starts.clone(),
@@ -95,7 +99,7 @@ impl Subject {
 
     fn source<'a>(&'a self, Allowance { budget, proceed }: Allowance<'a>) -> Source<'a> {
         let approaches = self.method.approaches;
-        Source { program: &self.program, is_database_fixed: !self.has_effects, proceed, budget, approaches }
+        Source { program: &self.program, tables: &self.tables, is_database_fixed: !self.has_effects, proceed, budget, approaches }
     }
 
     /// The goal that a routine of this purpose answers.

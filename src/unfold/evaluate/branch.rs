@@ -223,7 +223,7 @@ impl Unfolder<'_> {
         Ok(next)
     }
 
-    fn step(&mut self, mut call: Call, mut work: Work) -> Result<Vec<Branch>, Obstacle> {
+    pub(super) fn step(&mut self, mut call: Call, mut work: Work) -> Result<Vec<Branch>, Obstacle> {
         match control_parts(&call.goal) {
             Some((Atom::NOT_PROVABLE, [test])) => self.choose(&call, work, true, [test, &FAIL, &TRUE]),
             Some((name @ (Atom::IF_THEN | Atom::SOFT_IF_THEN), [test, then])) => {

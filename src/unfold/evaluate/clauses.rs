@@ -1,9 +1,10 @@
 //! Calls of predicates: finds their clauses and starts a branch for each.
 
 use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::branch::{Branch, control_parts};
+use super::large::Table;
 use super::symbol::Symbol;
 use super::unify::Bindings;
 use super::{Answer, Answers, Call, UNUSABLE_TERM, Unfolder, variable_count};
@@ -40,14 +41,16 @@ pub(super) enum Part {
     Rule(Rule),
     /// The heads of ground facts, and the place of the first.
     Facts(Vec<Term>, Option<Rc<Place>>),
+    /// The same, where they are many.
+    Table(Arc<Table>, Option<Rc<Place>>),
 }
 
 pub(super) struct Rule {
-    head: Symbol,
-    goals: Vec<(Symbol, Option<Rc<Place>>)>,
-    variable_count: u32,
+    pub(super) head: Symbol,
+    pub(super) goals: Vec<(Symbol, Option<Rc<Place>>)>,
+    pub(super) variable_count: u32,
     /// Only the user's clauses have one.
-    place: Option<Rc<Place>>,
+    pub(super) place: Option<Rc<Place>>,
 }
 
 /// A call that is under way.
@@ -135,12 +138,9 @@ impl Unfolder<'_> {
         for (clause, part) in parts.iter().enumerate() {
             let (started, place) = match part {
                 Part::Rule(rule) => (self.start(call, rule).into_iter().collect(), &rule.place),
-                Part::Facts(rows, place) => {
-                    let answers = self.look_up(call, rows)?.into_iter();
-                    let start = |answer: Answer| {
-                        Branch::new(answer.guard, answer.outcome.map(|values| self.new_work(call, values)))
-                    };
-                    (answers.map(start).collect::<Vec<_>>(), place)
+                Part::Facts(rows, place) => (self.look_up(call, rows).map(|found| self.after(call, found))?, place),
+                Part::Table(table, place) => {
+                    (self.look_up_large(call, table).map(|found| self.after(call, found))?, place)
                 }
             };
             self.first_clause = self.first_clause.take().or_else(|| place.clone());
@@ -157,6 +157,12 @@ impl Unfolder<'_> {
             _ => {}
         }
         Ok(answers)
+    }
+
+    /// A branch for each answer that facts have given.
+    fn after(&self, call: &Call, answers: Vec<Answer>) -> Vec<Branch> {
+        let start = |answer: Answer| Branch::new(answer.guard, answer.outcome.map(|values| self.new_work(call, values)));
+        answers.into_iter().map(start).collect()
     }
 
     fn start(&mut self, call: &Call, rule: &Rule) -> Option<Branch> {
@@ -200,6 +206,10 @@ impl Unfolder<'_> {
         }
         if definition.is_dynamic() && !self.source.is_database_fixed {
             return Some(Callee::Refused("is dynamic, and the rules change the database as they run"));
+        }
+        if let Some(table) = self.source.tables.get(name, arity, definition) {
+            let place = table.place.clone().map(Rc::new);
+            return Some(Callee::Clauses(definition.scope(), [Part::Table(table, place)].into()));
         }
         self.graph.work += definition.clause_count() * WORK_PER_CLAUSE;
         if self.graph.work > self.settings.budget {
@@ -277,7 +287,7 @@ impl Unfolder<'_> {
 }
 
 /// Whether a qualified goal holds a cut, which reaches the whole clause or not by how the goal came to be run.
-fn has_cut(goal: &Symbol, graph: &Graph) -> bool {
+pub(super) fn has_cut(goal: &Symbol, graph: &Graph) -> bool {
     match (goal.as_callable(graph), control_parts(goal)) {
         (Some((Atom::CUT, [])), _) => true,
         (Some((Atom::COLON, [_, inner])), _) => has_cut(inner, graph),

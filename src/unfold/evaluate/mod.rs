@@ -20,6 +20,7 @@ mod clauses;
 mod collect;
 mod facts;
 mod guess;
+mod large;
 mod merge;
 mod order;
 mod sharing;
@@ -37,6 +38,7 @@ use crate::model::Obstacle;
 use crate::model::graph::{Condition, Graph, SampledStates};
 use crate::syntax::Place;
 use crate::term::{Atom, Term};
+pub(crate) use large::Tables;
 pub(super) use symbol::Symbol;
 
 #[derive(Clone)]
@@ -130,6 +132,7 @@ pub(super) struct Unfolder<'a> {
     depth: usize,
     next_variable: u32,
     machine: Option<Machine>,
+    loops: large::Loops,
     /// The first of the user's clauses to be entered, which is the origin of answers that involve no choice.
     first_clause: Option<Rc<Place>>,
     /// Sample states, where sizes of answers are to be guessed from them.
@@ -149,6 +152,7 @@ impl<'a> Unfolder<'a> {
             depth: 0,
             next_variable: 0,
             machine: None,
+            loops: large::Loops::default(),
             first_clause: None,
             samples: None,
         }
@@ -164,7 +168,7 @@ impl<'a> Unfolder<'a> {
         let goal = goal.bind(&mut |number| (number == first).then(|| state.clone()));
         self.first_clause = None;
         let call = Call { goal, wanted, guard, scope: Scope::User, place: None, is_first_enough };
-        let mut answers = self.solve_body(&call)?;
+        let mut answers = self.solve_query(&call)?;
         for answer in answers.iter_mut().filter(|answer| answer.origin.is_none()) {
             answer.origin = self.first_clause.clone();
         }

@@ -5,6 +5,7 @@ mod control;
 mod generator;
 mod models;
 mod sweeps;
+mod tables;
 
 use std::collections::{HashSet, VecDeque};
 use std::time::Instant;

@@ -1,0 +1,135 @@
+//! Generated programs over tables that are too large to unfold.
+
+use fastrand::Rng;
+
+use super::{agree, agree_on_generated};
+
+/// How the numbers from 0 are written in a column: dense, far apart, as atoms, mixed, and inside a compound.
+const SPELLINGS: [fn(u32) -> String; 6] = [
+    |number| number.to_string(),
+    |number| (i64::from(number) - 40).to_string(),
+    |number| (u64::from(number) * 1_000_000_007).to_string(),
+    |number| format!("n{number}"),
+    |number| if number % 3 == 0 { format!("n{number}") } else { number.to_string() },
+    |number| format!("p({}, {})", number / 20, number % 20),
+];
+
+/// Costs that are few or many, and integers, floats or both.
+const COSTS: [fn(&mut Rng) -> String; 6] = [
+    |_| "1".into(),
+    |random| random.u32(..9).to_string(),
+    |random| random.u32(..100_000).to_string(),
+    |random| format!("{}.25", random.u32(..5000)),
+    |random| format!("{}{}", random.u32(..700), if random.bool() { ".5" } else { "" }),
+    |random| ["2", "0.5", "3", "7", "-1", "toll"][if random.u8(..200) == 0 { random.usize(4..6) } else { random.usize(..4) }].into(),
+];
+
+/// Ways from `A` to `B` at the cost `C`.
+const WAYS: &[&str] = &[
+    "arc(A, B, C)",
+    "arc(B, A, C)",
+    "(arc(A, B, C) ; arc(B, A, C))",
+    "(arc(A, B, C) ; A = B, C = 0 ; arc(A, B, _), C = 2)",
+    "way(A, B, C)",
+    "cut_way(A, B, C)",
+    "once(arc(A, B, C))",
+    "arc(A, B, C), !",
+    "(arc(A, B, C) -> true ; arc(B, A, C))",
+    "(arc(A, B, C) *-> true ; B = A, C = 1)",
+    "(kind(A, red) -> arc(A, B, C) ; arc(B, A, C))",
+    "member(K, [red, 3]), arc(A, B, C), kind(B, K)",
+    "arc(A, M, C), once(arc(M, B, _))",
+    "arc(A, M, C), kind(M, blue), arc(M, B, 1)",
+    "arc(A, B, C), arc(B, A, _)",
+    "arc(A, B, C), member(_, [x, y])",
+    "arc(A, _, _), start(B), C = 1",
+    "arc(A, B, 3), C = 3",
+    "arc(A, A, C), B = A",
+    "arc(A, M, C), once(arc(_, B, C)), B \\== M",
+    "call(arc, A, B, C)",
+    "kind(B, red), arc(A, B, C)",
+    "findall(x, arc(A, _, _), [_, _|_]), arc(A, B, C)",
+];
+
+const TESTS: &[&str] = &[
+    "true",
+    "true",
+    "\\+ kind(B, red)",
+    "kind(B, K1), K1 \\== blue",
+    "kind(A, K1), \\+ kind(B, K1)",
+    "\\+ arc(B, A, _)",
+    "C * 1.5 < 4000",
+    "A @< B",
+    "(C > 3 ; C < 5)",
+];
+
+fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.usize(..choices.len())]
+}
+
+fn network(random: &mut Rng) -> String {
+    let (name, cost, nodes) = (pick(random, &SPELLINGS), pick(random, &COSTS), pick(random, &[40, 300, 1100]));
+    // Where some nodes are hubs, a loop runs over their arcs.
+    let hubs = pick(random, &[0, 0, 60, 150]);
+    let mut text = format!("start({}). goal({}).\n", name(0), name(7));
+    for arc in 0..1100 {
+        let mut end = |shift: u32| if random.u8(..) < hubs { random.u32(..3) } else { (arc + shift) % nodes };
+        let (from, to) = (end(0), end(1 + arc * arc % 5));
+        text += &format!("arc({}, {}, {}).\n", name(from), name(to), cost(random));
+    }
+    for node in (0..pick(random, &[20, 1200])).filter(|node| node % 11 != 5) {
+        text += &format!("kind({}, {}).\n", name(node), pick(random, &["red", "blue", "green", "3", "2.5"]));
+    }
+    text += "way(A, B, C) :- arc(A, B, C).\nway(A, A, 5).\nway(A, B, C) :- kind(A, blue), arc(B, A, C).\n";
+    text += "cut_way(A, B, C) :- arc(A, B, C), kind(B, green), !.\ncut_way(A, B, C) :- arc(A, B, C).\n";
+    for _ in 0..random.usize(1..3) {
+        text += &format!("move(A, B, go, C) :- {}, {}.\n", pick(random, WAYS), pick(random, TESTS));
+    }
+    text + pick(random, &["", "", "unsafe(S) :- kind(S, green).", "heuristic(S, H) :- arc(S, _, H), number(H) ; H = 0."])
+}
+
+fn map(random: &mut Rng) -> String {
+    let signs: &[&str] = pick(random, &[&["'.'", "'.'", "'#'"][..], &["1", "2", "9", "'#'"], &["a", "'A'", "0.5", "4"]]);
+    let (is_rich, spacing) = (random.u8(..4) == 0, pick(random, &[1, 1, 1000]));
+    let mut text = String::from("start(0-0). goal(9-9).\n");
+    for (row, column) in (-3..40).flat_map(|row| (0..30 + row % 4).map(move |column| (row, column))) {
+        let sign = if is_rich { random.u32(..2000).to_string() } else { pick(random, signs).into() };
+        text += &format!("cell({}, {column}, {sign}).\n", row * spacing);
+    }
+    let test = pick(random, &[
+        "cell(R1, C1, S), S \\== '#', Cost = 1",
+        "cell(R1, C1, Cost), number(Cost)",
+        "cell(R1, C1, S), cell(R, C, T), (S == T -> Cost = 1 ; Cost is sqrt(2))",
+        "cell(R1, C1, S), \\+ cell(R1, C, '#'), \\+ cell(R, C1, S), Cost is abs(D) / 2.0",
+        "cell(R1, C1, S), (atom(S) -> \\+ char_type(S, upper), Cost = 2 ; Cost is floor(S * 1.5))",
+        "cell(R1, C1, S), once(cell(R1, First, S)), Cost is C1 - First",
+        "cell(R1, C1, _), cell(0, C1, S), cell(R1, Other, S), Cost = Other",
+    ]);
+    text + &format!(
+        "move(R-C, R1-C1, D/E, Cost) :- between(-1, 1, D), between(-1, 1, E), R1 is R + D * {spacing}, C1 is C + E, {test}."
+    )
+}
+
+#[test]
+fn tiers_agree_on_generated_tables() {
+    agree_on_generated(30, |seed| {
+        let mut random = Rng::with_seed(seed);
+        if seed % 4 == 3 { map(&mut random) } else { network(&mut random) }
+    });
+}
+
+#[test]
+fn a_hub_is_compiled_whole_unless_its_arcs_are_counted() {
+    let arcs: String = (1..3000).map(|node| format!("arc(0, {node}). arc({node}, {}).\n", node / 2)).collect();
+    let reason = |moves: &str| agree(&format!("start(5). goal(x).\n{arcs}{moves}"), 40).unwrap().reason;
+    assert!(reason("move(A, B) :- link(A, B), B mod 7 > 0 ; arc(B, A). link(A, B) :- arc(A, B).").is_none());
+    let counted = reason("move(A, B) :- findall(x, arc(A, _), [_|_]), arc(A, B).").unwrap();
+    assert!(counted.message.contains("more than 64 facts"), "{counted}");
+}
+
+#[test]
+fn states_may_be_any_of_many_thousand_atoms() {
+    let arcs: String = (0..6000).map(|node| format!("arc(town{node}, town{}).\n", (node * 7 + 1) % 6000)).collect();
+    let report = agree(&format!("start(town0). goal(x).\n{arcs}move(A, B) :- arc(A, B) ; arc(B, A)."), 2000).unwrap();
+    assert!(report.reason.is_none(), "{:?}", report.reason);
+}
