@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 use std::convert::Infallible;
 
 use super::{CODED, DENSE, HASHED, Map, found};
-use crate::search::{Budget, Observer, Strategy, distances, find_path};
+use crate::search::{Budget, Ending, Observer, Strategy, distances, find_path};
 
 /// Each expansion: the state, its cost and its estimate.
 #[derive(Debug, Default, PartialEq)]
@@ -65,7 +65,14 @@ fn best_first_and_greedy_keep_the_promised_order() {
             assert_eq!(trace, expected, "{map:?}");
             assert_eq!(watched.counts.expanded, expected.0.len() as u64);
             watched.counts.memory = 0;
-            assert_eq!(map.search(strategy, &Budget::default()), watched, "{map:?}");
+            let mut unwatched = map.search(strategy, &Budget::default());
+            // The search by layers leaves them out.
+            for ending in [&mut watched.ending, &mut unwatched.ending] {
+                if let Ending::Found(path) = ending {
+                    path.totals.clear();
+                }
+            }
+            assert_eq!(unwatched, watched, "{map:?}");
             assert_eq!(found(watched.ending).inspect(|path| map.assert_real(path)).map(|path| path.states), path);
         }
     }
