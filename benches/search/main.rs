@@ -3,6 +3,7 @@
 //!
 //! Each figure is the median of whole processes, so loading and compiling count. Every answer is checked.
 
+mod maps;
 mod peer;
 mod tuned;
 mod workloads;
@@ -33,6 +34,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{}", solve.1(workload.puzzle).ok_or("no answer")?);
         return Ok(());
     }
+    if let [solver, name] = &arguments[..]
+        && solver == "--map-peer"
+    {
+        println!("{}", maps::ALL.iter().find(|workload| workload.name == name).ok_or("no such workload")?.solve()?);
+        return Ok(());
+    }
     let names: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with("--")).collect();
     let solvers = build_solvers()?;
     println!("| Workload | kdsearch | SWI-Prolog | `pathfinding` | Tuned |");
@@ -41,6 +48,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         workloads.iter().filter(|workload| names.is_empty() || names.iter().any(|name| *name == workload.name))
     {
         println!("{}", row(workload, &solvers, arguments.iter().any(|argument| argument == "--swipl"))?);
+    }
+    for workload in
+        maps::ALL.iter().filter(|workload| names.is_empty() || names.iter().any(|name| *name == workload.name))
+    {
+        workload.write_files()?;
+        let mut peer = Command::new(&solvers);
+        peer.args(["--map-peer", workload.name]);
+        // The peer's answer is the one that both are held to.
+        let answer = String::from_utf8(peer.output()?.stdout)?.trim().parse()?;
+        let cells = cells([Some(workload.kdsearch()), None, Some(peer), None], answer)?;
+        println!("| `{}`: {} | {cells} |", workload.name, workload.description);
     }
     Ok(())
 }
@@ -64,7 +82,12 @@ fn row(workload: &Workload, solvers: &str, with_swipl: bool) -> Result<String, B
     };
     let has_tuned = workload.puzzle != Puzzle::FifteenBestFirst;
     let swipl = workload.swipl().filter(|_| with_swipl);
-    let mut commands = [Some(workload.kdsearch()), swipl, Some(own("--peer")), has_tuned.then(|| own("--tuned"))];
+    let commands = [Some(workload.kdsearch()), swipl, Some(own("--peer")), has_tuned.then(|| own("--tuned"))];
+    Ok(format!("| `{}`: {} | {} |", workload.name, workload.description, cells(commands, workload.answer)?))
+}
+
+/// The time and memory of each column's command.
+fn cells(mut commands: [Option<Command>; 4], answer: usize) -> Result<String, Box<dyn Error>> {
     let mut runs: [Vec<Measure>; 4] = Default::default();
     // In turns, so that a busy spell of the machine falls on all alike.
     for _ in 0..RUNS {
@@ -72,7 +95,7 @@ fn row(workload: &Workload, solvers: &str, with_swipl: bool) -> Result<String, B
             if let Some(command) =
                 command.as_mut().filter(|command| command.get_program() != "swipl" || runs.is_empty())
             {
-                runs.push(measure(command, workload.answer)?);
+                runs.push(measure(command, answer)?);
             }
         }
     }
@@ -83,7 +106,7 @@ fn row(workload: &Workload, solvers: &str, with_swipl: bool) -> Result<String, B
         Some(Measure { seconds, megabytes }) if column == 0 => format!("{seconds:.2} s, {megabytes:.0} MB"),
         Some(Measure { seconds, megabytes }) => format!("{seconds:.2} s ({:.1}x), {megabytes:.0} MB", seconds / ours),
     });
-    Ok(format!("| `{}`: {} | {} |", workload.name, workload.description, cells.collect::<Vec<_>>().join(" | ")))
+    Ok(cells.collect::<Vec<_>>().join(" | "))
 }
 
 fn measure(command: &mut Command, answer: usize) -> Result<Measure, Box<dyn Error>> {
@@ -92,10 +115,16 @@ fn measure(command: &mut Command, answer: usize) -> Result<Measure, Box<dyn Erro
     let mut output = String::new();
     child.stdout.take().ok_or("no output")?.read_to_string(&mut output)?;
     let usage = child.wait4()?.rusage;
-    let printed: serde_json::Value = serde_json::from_str(&output)?;
-    if [&printed, &printed["moves"], &printed["states"]].into_iter().find_map(serde_json::Value::as_u64)
-        != Some(answer as u64)
-    {
+    // A batch answers with the sum of its costs.
+    let mut total = 0.0;
+    for printed in serde_json::Deserializer::from_str(&output).into_iter::<serde_json::Value>() {
+        let printed = printed?;
+        total += [&printed, &printed["cost"], &printed["states"]]
+            .into_iter()
+            .find_map(serde_json::Value::as_f64)
+            .unwrap_or(0.0);
+    }
+    if total.round() as usize != answer {
         return Err(format!("{command:?} did not answer {answer}").into());
     }
     Ok(Measure { seconds: (usage.utime + usage.stime).as_secs_f64(), megabytes: usage.maxrss as f64 / 1e6 })

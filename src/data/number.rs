@@ -84,6 +84,16 @@ impl Scalars {
     }
 
     fn read_marked(&mut self, field: &str, offset: usize) -> Option<Scalar> {
+        if field.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            return None;
+        }
+        // Once the point is known to mark decimals, a plain number tells nothing new.
+        if self.only_by_point.is_some()
+            && field.contains('.')
+            && let Some(value) = plain_float(field)
+        {
+            return Some(value);
+        }
         let (by_point, by_comma) = (parse(field, Mark::Point), parse(field, Mark::Comma));
         let witness = match (by_point, by_comma) {
             _ if by_point == by_comma => return by_point,
@@ -101,7 +111,6 @@ pub(super) fn is_number(field: &str) -> bool {
     parse(field, Mark::Point).or_else(|| parse(field, Mark::Comma)).is_some()
 }
 
-/// A whole number is an integer however it is written, as `12`, `12.0` and `1.2E+01` are one value in a spreadsheet.
 fn parse(field: &str, mark: Mark) -> Option<Scalar> {
     if field.contains(|sign| ('０'..='９').contains(&sign)) {
         // As an East Asian keyboard types digits.
@@ -135,7 +144,12 @@ fn parse(field: &str, mark: Mark) -> Option<Scalar> {
         return plain.parse().ok().map(Scalar::Integer);
     }
     plain.extend([".", fraction, exponent]);
-    let value = plain.parse::<f64>().ok().filter(|value| value.is_finite())?;
+    plain_float(&plain)
+}
+
+/// A whole number is an integer however it is written, as `12`, `12.0` and `1.2E+01` are one value in a spreadsheet.
+fn plain_float(text: &str) -> Option<Scalar> {
+    let value = text.parse::<f64>().ok().filter(|value| value.is_finite())?;
     let is_whole = value.fract() == 0.0 && value.abs() <= EXACT;
     Some(if is_whole { Scalar::Integer(value as i64) } else { Scalar::Float(value.to_bits()) })
 }

@@ -105,26 +105,26 @@ impl Reader<'_> {
 }
 
 impl Relation {
-/// Rows from memory, which must be equally long.
-pub(crate) fn of_rows(
-    origin: &str,
-    rows: impl IntoIterator<Item = impl IntoIterator<Item = Scalar>>,
-) -> Result<Self, Diagnostic> {
-    let (mut fields, mut arity) = (Fields::new(origin), None);
-    for (number, row) in rows.into_iter().enumerate() {
-        let start = fields.len();
-        row.into_iter().try_for_each(|value| fields.push(value))?;
-        let (found, wanted) = (fields.len() - start, *arity.get_or_insert(fields.len()));
-        let fault = match found {
-            0 => "this row is empty".into(),
-            _ if found > MOST_COLUMNS => too_wide(found),
-            _ if found != wanted => format!("this row has a length of {found}, but those above have {wanted}"),
-            _ => continue,
-        };
-        return Err(Diagnostic::error(format!("{origin}[{number}]: {fault}")));
+    /// Rows from memory, which must be equally long.
+    pub(crate) fn of_rows(
+        origin: &str,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = Scalar>>,
+    ) -> Result<Self, Diagnostic> {
+        let (mut fields, mut arity) = (Fields::new(origin), None);
+        for (number, row) in rows.into_iter().enumerate() {
+            let start = fields.len();
+            row.into_iter().try_for_each(|value| fields.push(value))?;
+            let (found, wanted) = (fields.len() - start, *arity.get_or_insert(fields.len()));
+            let fault = match found {
+                0 => "this row is empty".into(),
+                _ if found > MOST_COLUMNS => too_wide(found),
+                _ if found != wanted => format!("this row has a length of {found}, but those above have {wanted}"),
+                _ => continue,
+            };
+            return Err(Diagnostic::error(format!("{origin}[{number}]: {fault}")));
+        }
+        Ok(Self::table(fields, arity.ok_or_else(|| no_rows(origin))?))
     }
-    Ok(Self::table(fields, arity.ok_or_else(|| no_rows(origin))?))
-}
 }
 
 pub(super) fn no_rows(origin: &str) -> Diagnostic {

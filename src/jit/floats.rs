@@ -74,7 +74,9 @@ impl Floats<'_, '_> {
                 let root = self.0.ins().sqrt(float);
                 self.finite(root)
             }
-            (Unary::Truncate | Unary::Floor | Unary::Ceiling, Kind::Float, Kind::Integer) => self.whole(function, float),
+            (Unary::Truncate | Unary::Floor | Unary::Ceiling, Kind::Float, Kind::Integer) => {
+                self.whole(function, float)
+            }
             _ => return None,
         })
     }
@@ -107,7 +109,8 @@ impl Floats<'_, '_> {
             Binary::Multiply => self.0.ins().fmul(left, right),
             Binary::Divide => self.0.ins().fdiv(left, right),
             Binary::Minimum | Binary::Maximum if kinds == [Kind::Float; 2] => {
-                let better = if function == Binary::Minimum { FloatCC::LessThanOrEqual } else { FloatCC::GreaterThanOrEqual };
+                let better =
+                    if function == Binary::Minimum { FloatCC::LessThanOrEqual } else { FloatCC::GreaterThanOrEqual };
                 let is_better = self.0.ins().fcmp(better, left, right);
                 let is_nan = self.0.ins().fcmp(FloatCC::Unordered, left, left);
                 let keeps_left = self.0.ins().bor(is_better, is_nan);
@@ -119,7 +122,8 @@ impl Floats<'_, '_> {
     }
 
     fn compare(&mut self, left: ir::Value, right: ir::Value) -> ir::Value {
-        let (above, below) = (self.count(FloatCC::GreaterThan, left, right), self.count(FloatCC::LessThan, left, right));
+        let (above, below) =
+            (self.count(FloatCC::GreaterThan, left, right), self.count(FloatCC::LessThan, left, right));
         let (sign, is_ordered) = (self.0.ins().isub(above, below), self.0.ins().fcmp(FloatCC::Ordered, left, right));
         self.failed_unless(is_ordered, sign)
     }
@@ -148,7 +152,8 @@ mod tests {
 
     #[test]
     fn instructions_agree_with_the_shared_arithmetic_at_its_edges() {
-        let sizes = [0.0, 5e-324, 0.5, 1.0, 2.5, 3.0, 2f64.powi(53), 2f64.powi(61), 3e18, 1e308, f64::INFINITY, f64::NAN];
+        let sizes =
+            [0.0, 5e-324, 0.5, 1.0, 2.5, 3.0, 2f64.powi(53), 2f64.powi(61), 3e18, 1e308, f64::INFINITY, f64::NAN];
         let floats = sizes.into_iter().flat_map(|size| [size, -size]).map(|float| float.to_bits() as i64);
         let words: Vec<i64> = floats.chain([1, -1, 3, (1 << 53) + 1, Operator::FAILED]).collect();
         // The one input of the routine picks a pair of words, or of integers that are small.
@@ -159,8 +164,10 @@ mod tests {
         let small = graph.clamp(rights, Range { low: -3, high: 3 });
         let results = operators().into_iter().flat_map(|operator| [(operator.clone(), rights), (operator, small)]);
         let word = |(operator, right)| Word { constant: 0, parts: vec![(graph.operate(operator, lefts, right), 0)] };
-        let records = vec![Record { guard: Condition::TRUE, fits: Condition::TRUE, words: results.map(word).collect() }];
-        let mut routine = Routine { graph, fields: Vec::new(), key_words: 0, bails: Vec::new(), records, loops: Default::default() };
+        let records =
+            vec![Record { guard: Condition::TRUE, fits: Condition::TRUE, words: results.map(word).collect() }];
+        let mut routine =
+            Routine { graph, fields: Vec::new(), key_words: 0, bails: Vec::new(), records, loops: Default::default() };
         let Ok(function) = Function::compile(&mut routine, usize::MAX, &|_| true) else { return };
         for pair in 0..(words.len() * words.len()) as i64 {
             let (mut expected, mut found) = (Vec::new(), Vec::<[u64; 1]>::new());

@@ -192,7 +192,8 @@ impl<'a, 'b> Writer<'a, 'b> {
     /// The index is cut down to that of the last entry, so none can read outside the array.
     fn read(&mut self, array: &Array, index: ir::Value) -> ir::Value {
         self.retained.arrays.insert(array.clone());
-        let (start, last) = (self.constant(array.entries().as_ptr() as i64), self.constant(array.spacing.length as i64 - 1));
+        let (start, last) =
+            (self.constant(array.entries().as_ptr() as i64), self.constant(array.spacing.length as i64 - 1));
         let builder = &mut *self.builder;
         let row = builder.ins().umin(index, last);
         let offset = builder.ins().imul_imm_s(row, array.spacing.stride as i64);

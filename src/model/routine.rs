@@ -122,7 +122,14 @@ pub(crate) struct MoveOutput<'a> {
 impl Routine {
     fn new<E>(layout: &Layout, tag: usize, set: &RuleSet<E>, graph: &Graph) -> Self {
         let (fields, bails) = (layout.shape(tag).1.to_vec(), set.bails.clone());
-        Self { graph: graph.clone(), fields, key_words: layout.words(), bails, records: Vec::new(), loops: FxHashMap::default() }
+        Self {
+            graph: graph.clone(),
+            fields,
+            key_words: layout.words(),
+            bails,
+            records: Vec::new(),
+            loops: FxHashMap::default(),
+        }
     }
 
     pub(crate) fn of_moves(layout: &Layout, tag: usize, moves: &RuleSet<Move>, output: MoveOutput) -> Self {
@@ -201,10 +208,17 @@ impl Routine {
             state.set_state(self.fields.iter().map(|field| field.code(key)));
             state.set_estimate(estimate);
             for (number, bail) in self.bails.iter().enumerate() {
-                self.each_turn(bail.guard, state, |state| if state.holds(graph, bail.guard) { Err(number) } else { Ok(()) })?;
+                self.each_turn(
+                    bail.guard,
+                    state,
+                    |state| if state.holds(graph, bail.guard) { Err(number) } else { Ok(()) },
+                )?;
             }
-            for run in self.records.chunk_by(|left, right| self.loops.get(&left.guard) == self.loops.get(&right.guard)) {
-                self.each_turn(run[0].guard, state, |state| run.iter().try_for_each(|record| self.write(record, state, write)))?;
+            for run in self.records.chunk_by(|left, right| self.loops.get(&left.guard) == self.loops.get(&right.guard))
+            {
+                self.each_turn(run[0].guard, state, |state| {
+                    run.iter().try_for_each(|record| self.write(record, state, write))
+                })?;
             }
             Ok(())
         })

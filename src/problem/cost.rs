@@ -73,7 +73,8 @@ mod tests {
     #[test]
     fn ranks_agree_with_arithmetic_comparison() {
         let integers = [i64::MIN, i64::MIN + 1, -3, -1, 0, 1, 2, (1 << 53) - 1, 1 << 53, (1 << 53) + 1, i64::MAX];
-        let sizes = [0.0, 1e-300, 0.5, 1.0, 1.5, 3.0, 2f64.powi(53), 2f64.powi(63), 1e19, 2f64.powi(64), 1e300, f64::INFINITY];
+        let sizes =
+            [0.0, 1e-300, 0.5, 1.0, 1.5, 3.0, 2f64.powi(53), 2f64.powi(63), 1e19, 2f64.powi(64), 1e300, f64::INFINITY];
         let floats = sizes.into_iter().flat_map(|size| [size, -size]);
         let numbers: Vec<_> = integers.map(Number::Integer).into_iter().chain(floats.map(Number::Float)).collect();
         for &left in &numbers {

@@ -1,8 +1,8 @@
 //! Best-first search: A*, Dijkstra's algorithm and greedy search.
 
 use super::frontier::{Frontier, Waiting};
-use super::run::{Halting, Run, add};
-use super::store::{Node, Tree, prefetch};
+use super::run::{Halt, Halting, Run, add};
+use super::store::{Node, Sieve, Tree, prefetch};
 use super::{Cost, Limit, PathOf, Space, Starts, StepOf};
 
 /// What makes a node the best. The newest wins any tie that is left.
@@ -28,7 +28,7 @@ pub(super) fn search<S: Space>(
         }
         let node = search.node(&best);
         if !run.is_goal(&node.state)? {
-            search.expand(run, &best, |_, _, _| Ok(()))?;
+            search.advance(run, &best)?;
         } else if order == Order::Estimate || node.cost.rank() <= best.key.0 {
             return Ok(Some(search.tree.path_to(best.node)));
         } else if early_goal.is_none_or(|(turn, _)| node.cost.rank() < turn) {
@@ -44,11 +44,16 @@ pub(super) struct BestFirst<S: Space> {
     pub(super) tree: Tree<S>,
     frontier: Frontier<S::Cost>,
     steps: Vec<StepOf<S>>,
+    sieve: Option<Sieve>,
+    /// The number of nodes at which to make the sieve.
+    sieve_due_at: usize,
 }
 
 impl<S: Space> BestFirst<S> {
     pub(super) fn new(run: &mut Run<S>, starts: &Starts<S::State>, order: Order) -> Halting<Self, S> {
-        let mut search = Self { order, tree: Tree::new(run.space), frontier: Frontier::new(), steps: Vec::new() };
+        let (tree, frontier) = (Tree::new(run.space), Frontier::new());
+        let sieve_due_at = Sieve::due_at(run.space.dense_size().filter(|_| !run.is_watched));
+        let mut search = Self { order, tree, frontier, steps: Vec::new(), sieve: None, sieve_due_at };
         for start in starts.all().iter().rev() {
             let estimate = run.estimate(start, None)?;
             let node = search.tree.add_start(start, &mut run.meter)?;
@@ -81,20 +86,53 @@ impl<S: Space> BestFirst<S> {
         }
     }
 
-    /// Queues the successors of `best`. `on_duplicate` hears of each move that is no better than a known node: that
+    /// Queues the successors of `best`.
+    #[inline]
+    pub(super) fn advance(&mut self, run: &mut Run<S>, best: &Waiting<S::Cost>) -> Halting<(), S> {
+        let Some(sieve) = &mut self.sieve else {
+            if self.tree.nodes.len() >= self.sieve_due_at {
+                self.sieve = run.space.dense_size().and_then(|size| Sieve::new(size, &mut run.meter));
+                self.sieve_due_at = usize::MAX;
+            }
+            return self.expand(run, best, |_, _, _| Ok(()));
+        };
+        let (node, mut passes) = (&self.tree.nodes[best.node as usize], sieve.test());
+        let is_wanted = move |state: &S::State, cost| {
+            S::code(state).zip(node.cost.plus(cost)).is_none_or(|(code, total)| passes(code, total))
+        };
+        run.count(&node.state)?;
+        self.steps.clear();
+        let estimate = (!run.is_blind).then_some(best.estimate);
+        run.space.sifted_steps(&node.state, estimate, &mut self.steps, is_wanted).map_err(Halt::Failed)?;
+        self.queue_steps(run, best.node, |_, _, _| Ok(()))
+    }
+
+    /// The same, where `on_duplicate` hears of each move that is no better than a known node: that
     /// node with its cost, and the action with the cost that it would have given.
     #[inline]
     pub(super) fn expand(
         &mut self,
         run: &mut Run<S>,
         best: &Waiting<S::Cost>,
+        on_duplicate: impl FnMut(&mut Run<S>, (u32, S::Cost), (&S::Action, S::Cost)) -> Result<(), Limit>,
+    ) -> Halting<(), S> {
+        let node = &self.tree.nodes[best.node as usize];
+        run.came_from(|| self.tree.before(best.node));
+        run.expand(&node.state, node.cost, best.estimate, &mut self.steps)?;
+        self.queue_steps(run, best.node, on_duplicate)
+    }
+
+    /// Queues those of `self.steps`, which lead out of the node `parent`, that are new or cheaper.
+    #[inline(always)]
+    fn queue_steps(
+        &mut self,
+        run: &mut Run<S>,
+        parent: u32,
         mut on_duplicate: impl FnMut(&mut Run<S>, (u32, S::Cost), (&S::Action, S::Cost)) -> Result<(), Limit>,
     ) -> Halting<(), S> {
-        let Self { order, tree, frontier, steps } = self;
-        let (parent, from) = (best.node, best.node as usize);
+        let Self { order, tree, frontier, steps, .. } = self;
+        let from = parent as usize;
         let cost_so_far = tree.nodes[from].cost;
-        run.came_from(|| tree.before(parent));
-        run.expand(&tree.nodes[from].state, cost_so_far, best.estimate, steps)?;
         tree.reserve(steps.len(), &mut run.meter)?;
         steps.iter().for_each(|step| tree.prefetch(&step.state));
         let before = tree.nodes[from].parent as usize;

@@ -72,7 +72,7 @@ fn by_cost<S: Space>(
 ) -> Halting<(), S> {
     let mut search = BestFirst::new(run, starts, Order::Total)?;
     while let Some(best) = search.next(run) {
-        search.expand(run, &best, |_, _, _| Ok(()))?;
+        search.advance(run, &best)?;
         let node = search.node(&best);
         run.meter.reserve(&mut found.layers, 1)?;
         if keep_states {

@@ -34,6 +34,17 @@ pub(crate) trait Space {
         steps: &mut Vec<StepOf<Self>>,
     ) -> Result<(), Self::Error>;
 
+    /// As [`Space::steps`], but it may leave out any move whose state and cost fail `is_wanted`.
+    fn sifted_steps(
+        &mut self,
+        state: &Self::State,
+        estimate: Option<Self::Cost>,
+        steps: &mut Vec<StepOf<Self>>,
+        _is_wanted: impl FnMut(&Self::State, Self::Cost) -> bool,
+    ) -> Result<(), Self::Error> {
+        self.steps(state, estimate, steps)
+    }
+
     /// Appends the states of [`Space::steps`] alone.
     fn neighbours(&mut self, state: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Self::Error>;
 

@@ -50,7 +50,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_spreadsheet_gives_the_same_queries_and_strings_keep_their_quotes() {
     let rules = "move([1,2], 'A b'). move('A b', 7). move(\"s\", \"t\"). goal(7).";
-    let run = |batch| Scratch::new().with("t.pl", rules).with("b", batch).run(&["t.pl", "path", "--batch", "b"]).exits(0);
+    let run =
+        |batch| Scratch::new().with("t.pl", rules).with("b", batch).run(&["t.pl", "path", "--batch", "b"]).exits(0);
     let expected = run("[1,2]\t7\n'A b'\t\n").stdout;
     for batch in [
         "\"[1,2]\"\t\"7\"\n\"'A b'\"\t\"\"\n",

@@ -95,8 +95,25 @@ fn a_picture_is_a_grid_of_dark_and_light() {
 }
 
 #[test]
+fn the_tiers_expand_the_same_states_of_a_large_network() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut edge = |number: usize| {
+        let to = if number.is_multiple_of(9) { 0 } else { random.usize(..2000) };
+        format!("{},{to},{}\n{to},{},{}.5\n", number % 2000, random.u8(..9), number % 2000, random.u8(..9))
+    };
+    let scratch = Scratch::new().with("e.csv", (0..4000).map(&mut edge).collect::<String>());
+    for command in [&["path", "5", "1999"][..], &["distances", "5", "--list"]] {
+        let answer = |tier| {
+            let run = scratch.run(&[&["graph", "--facts", "edge=e.csv", "--json", "--tier", tier], command].concat());
+            run.exits(0).stdout.replace(tier, "")
+        };
+        assert!(TIERS.iter().all(|tier| answer(tier) == answer("engine")), "{command:?}");
+    }
+}
+
+#[test]
 fn mazes_and_maps_match_an_independent_search() {
-    const SIDE: i32 = 24;
+    const SIDE: i32 = 40;
     for seed in 0..4 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut signs: Vec<u8> = (0..SIDE * SIDE).map(|_| if random.u8(..5) == 0 { b'#' } else { b'.' }).collect();
@@ -120,7 +137,7 @@ fn mazes_and_maps_match_an_independent_search() {
         let scratch = Scratch::new().with("map", signs.chunks(SIDE as usize).collect::<Vec<_>>().join(&b'\n'));
         for (rules, cost) in expected {
             for tier in TIERS {
-                let run = scratch.run(&[rules, "--grid", "map", "path", "0-0", "23-23", "--json", "--tier", tier]);
+                let run = scratch.run(&[rules, "--grid", "map", "path", "0-0", "39-39", "--json", "--tier", tier]);
                 let rounded = |cost: Option<f64>| cost.map(|cost| (cost * 1e4).round());
                 assert_eq!(rounded(run.json()["cost"].as_f64()), rounded(cost), "{rules} {seed} {tier}");
             }

@@ -50,7 +50,9 @@ impl SampledStates {
         }
         let samples = 0..self.count;
         let words: Vec<i64> = match graph.node(value) {
-            Node::Constant(_) | Node::Field(_) | Node::Estimate | Node::Turn { .. } => vec![graph.range(value).low; self.count],
+            Node::Constant(_) | Node::Field(_) | Node::Estimate | Node::Turn { .. } => {
+                vec![graph.range(value).low; self.count]
+            }
             Node::Sum(sum) => sum.terms.iter().fold(vec![sum.offset; self.count], |mut totals, &(term, factor)| {
                 let words = self.words(term, graph);
                 totals

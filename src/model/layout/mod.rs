@@ -4,6 +4,7 @@ mod boxing;
 mod domain;
 mod guess;
 mod marker;
+mod resizing;
 
 use std::sync::Arc;
 

@@ -73,7 +73,15 @@ pub(super) struct Printer<'a> {
 impl<'a> Printer<'a> {
     pub(super) fn new(layout: &'a Layout, tag: usize, moves: &'a RuleSet<Move>, detail: Detail) -> Self {
         let (fields, graph) = (layout.shape(tag).1, &moves.graph);
-        Self { layout, fields, graph, detail, texts: FxHashMap::default(), arrays: FxHashMap::default(), definitions: Vec::new() }
+        Self {
+            layout,
+            fields,
+            graph,
+            detail,
+            texts: FxHashMap::default(),
+            arrays: FxHashMap::default(),
+            definitions: Vec::new(),
+        }
     }
 
     pub(super) fn definitions(&self) -> String {

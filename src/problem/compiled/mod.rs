@@ -16,6 +16,7 @@ mod code;
 mod compilation;
 mod compiler;
 mod explanation;
+mod fitting;
 mod modelling;
 mod models;
 mod pacing;

@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::fitting;
 use super::subject::{Allowance, Subject};
 use super::survey::{self, Survey};
 use crate::analysis::closure::{self, Leak};
@@ -61,6 +62,8 @@ pub(super) fn model(
     let (first, misfit) = modelling.in_layout(guess, allowance.budget)?;
     let best = if needs_tags {
         first
+    } else if let Some(fitted) = modelling.fitted(&first, patience) {
+        fitted
     } else {
         let is_as_quick =
             |model: &Model| patience == Patience::Thorough || model.layout.words() <= first.layout.words();
@@ -73,6 +76,12 @@ pub(super) fn model(
 }
 
 impl Modelling<'_> {
+    /// A model over the values that its large tables allow.
+    fn fitted(&self, first: &Model, patience: Patience) -> Option<Model> {
+        let spare = patience.budget() + 2 * first.moves.first()?.work;
+        fitting::fitted(first, &mut |layout| Some(Self { spare, ..*self }.retry(layout)?.0))
+    }
+
     /// A closed model over the values that were seen and no others.
     fn tightened(&mut self, samples: &Samples, first: &Layout) -> Option<Model> {
         let tight = samples.tight().layout(false).filter(|tight| !tight.has_domains_of(first))?;

@@ -108,6 +108,17 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         estimate: Option<Number>,
         steps: &mut Vec<StepOf<Self>>,
     ) -> Result<(), Fault> {
+        self.sifted_steps(key, estimate, steps, |_, _| true)
+    }
+
+    #[inline]
+    fn sifted_steps(
+        &mut self,
+        key: &Self::State,
+        estimate: Option<Number>,
+        steps: &mut Vec<StepOf<Self>>,
+        mut is_wanted: impl FnMut(&Self::State, Number) -> bool,
+    ) -> Result<(), Fault> {
         self.compiler.expansions += 1;
         let (purpose, estimate) = match estimate {
             Some(Number::Integer(estimate)) if !self.is_blind() => (Purpose::InformedSteps, estimate),
@@ -118,7 +129,9 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
             return Ok(());
         }
         for (state, trailer) in read_steps(self.output.as_flattened()) {
-            steps.push(Step { state, action: (), cost: trailer.cost(), estimate: trailer.estimate() });
+            if is_wanted(&state, trailer.cost()) {
+                steps.push(Step { state, action: (), cost: trailer.cost(), estimate: trailer.estimate() });
+            }
         }
         Ok(())
     }

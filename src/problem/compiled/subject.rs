@@ -99,7 +99,14 @@ impl Subject {
 
     fn source<'a>(&'a self, Allowance { budget, proceed }: Allowance<'a>) -> Source<'a> {
         let approaches = self.method.approaches;
-        Source { program: &self.program, tables: &self.tables, is_database_fixed: !self.has_effects, proceed, budget, approaches }
+        Source {
+            program: &self.program,
+            tables: &self.tables,
+            is_database_fixed: !self.has_effects,
+            proceed,
+            budget,
+            approaches,
+        }
     }
 
     /// The goal that a routine of this purpose answers.

@@ -101,7 +101,8 @@ impl<C: Copy> Heap<C> {
         // The ranks of small whole numbers differ only in their high bits.
         let mixed = (first ^ second.rotate_left(17)) as u64;
         let hash = (mixed ^ mixed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let (counter, mark) = (&mut self.counters[(hash >> (64 - COUNTER_BITS)) as usize], (hash >> (56 - COUNTER_BITS)) as u8);
+        let (counter, mark) =
+            (&mut self.counters[(hash >> (64 - COUNTER_BITS)) as usize], (hash >> (56 - COUNTER_BITS)) as u8);
         let earlier = counter.1 * u8::from(counter.0 == mark);
         *counter = (mark, (earlier + 1).min(RARE));
         earlier < RARE

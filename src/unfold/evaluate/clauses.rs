@@ -161,7 +161,8 @@ impl Unfolder<'_> {
 
     /// A branch for each answer that facts have given.
     fn after(&self, call: &Call, answers: Vec<Answer>) -> Vec<Branch> {
-        let start = |answer: Answer| Branch::new(answer.guard, answer.outcome.map(|values| self.new_work(call, values)));
+        let start =
+            |answer: Answer| Branch::new(answer.guard, answer.outcome.map(|values| self.new_work(call, values)));
         answers.into_iter().map(start).collect()
     }
 

@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 
-use super::{agree, agree_on_generated};
+use super::{Method, agree, agree_on_generated, task};
+use crate::model::Detail;
+use crate::problem::Tier;
+use crate::problem::compiled::closed_rules;
 
 /// How the numbers from 0 are written in a column: dense, far apart, as atoms, mixed, and inside a compound.
 const SPELLINGS: [fn(u32) -> String; 6] = [
@@ -21,7 +24,10 @@ const COSTS: [fn(&mut Rng) -> String; 6] = [
     |random| random.u32(..100_000).to_string(),
     |random| format!("{}.25", random.u32(..5000)),
     |random| format!("{}{}", random.u32(..700), if random.bool() { ".5" } else { "" }),
-    |random| ["2", "0.5", "3", "7", "-1", "toll"][if random.u8(..200) == 0 { random.usize(4..6) } else { random.usize(..4) }].into(),
+    |random| {
+        ["2", "0.5", "3", "7", "-1", "toll"][if random.u8(..200) == 0 { random.usize(4..6) } else { random.usize(..4) }]
+            .into()
+    },
 ];
 
 /// Ways from `A` to `B` at the cost `C`.
@@ -85,26 +91,33 @@ fn network(random: &mut Rng) -> String {
     for _ in 0..random.usize(1..3) {
         text += &format!("move(A, B, go, C) :- {}, {}.\n", pick(random, WAYS), pick(random, TESTS));
     }
-    text + pick(random, &["", "", "unsafe(S) :- kind(S, green).", "heuristic(S, H) :- arc(S, _, H), number(H) ; H = 0."])
+    text + pick(
+        random,
+        &["", "", "unsafe(S) :- kind(S, green).", "heuristic(S, H) :- arc(S, _, H), number(H) ; H = 0."],
+    )
 }
 
 fn map(random: &mut Rng) -> String {
-    let signs: &[&str] = pick(random, &[&["'.'", "'.'", "'#'"][..], &["1", "2", "9", "'#'"], &["a", "'A'", "0.5", "4"]]);
+    let signs: &[&str] =
+        pick(random, &[&["'.'", "'.'", "'#'"][..], &["1", "2", "9", "'#'"], &["a", "'A'", "0.5", "4"]]);
     let (is_rich, spacing) = (random.u8(..4) == 0, pick(random, &[1, 1, 1000]));
     let mut text = String::from("start(0-0). goal(9-9).\n");
     for (row, column) in (-3..40).flat_map(|row| (0..30 + row % 4).map(move |column| (row, column))) {
         let sign = if is_rich { random.u32(..2000).to_string() } else { pick(random, signs).into() };
         text += &format!("cell({}, {column}, {sign}).\n", row * spacing);
     }
-    let test = pick(random, &[
-        "cell(R1, C1, S), S \\== '#', Cost = 1",
-        "cell(R1, C1, Cost), number(Cost)",
-        "cell(R1, C1, S), cell(R, C, T), (S == T -> Cost = 1 ; Cost is sqrt(2))",
-        "cell(R1, C1, S), \\+ cell(R1, C, '#'), \\+ cell(R, C1, S), Cost is abs(D) / 2.0",
-        "cell(R1, C1, S), (atom(S) -> \\+ char_type(S, upper), Cost = 2 ; Cost is floor(S * 1.5))",
-        "cell(R1, C1, S), once(cell(R1, First, S)), Cost is C1 - First",
-        "cell(R1, C1, _), cell(0, C1, S), cell(R1, Other, S), Cost = Other",
-    ]);
+    let test = pick(
+        random,
+        &[
+            "cell(R1, C1, S), S \\== '#', Cost = 1",
+            "cell(R1, C1, Cost), number(Cost)",
+            "cell(R1, C1, S), cell(R, C, T), (S == T -> Cost = 1 ; Cost is sqrt(2))",
+            "cell(R1, C1, S), \\+ cell(R1, C, '#'), \\+ cell(R, C1, S), Cost is abs(D) / 2.0",
+            "cell(R1, C1, S), (atom(S) -> \\+ char_type(S, upper), Cost = 2 ; Cost is floor(S * 1.5))",
+            "cell(R1, C1, S), once(cell(R1, First, S)), Cost is C1 - First",
+            "cell(R1, C1, _), cell(0, C1, S), cell(R1, Other, S), Cost = Other",
+        ],
+    );
     text + &format!(
         "move(R-C, R1-C1, D/E, Cost) :- between(-1, 1, D), between(-1, 1, E), R1 is R + D * {spacing}, C1 is C + E, {test}."
     )
@@ -125,6 +138,17 @@ fn a_hub_is_compiled_whole_unless_its_arcs_are_counted() {
     assert!(reason("move(A, B) :- link(A, B), B mod 7 > 0 ; arc(B, A). link(A, B) :- arc(A, B).").is_none());
     let counted = reason("move(A, B) :- findall(x, arc(A, _), [_|_]), arc(A, B).").unwrap();
     assert!(counted.message.contains("more than 64 facts"), "{counted}");
+}
+
+#[test]
+fn a_map_gives_a_closed_model_with_no_more_values_than_it_has() {
+    let cells: String =
+        (0..300 * 9).map(|cell| format!("cell({}, {}, free).\n", cell / 9 - 5, cell % 9 + 1000)).collect();
+    let moves =
+        "move(R-C, R1-C1) :- member(D/E, [1/0, 0/1, -1/0, 0/(-1)]), R1 is R + D, C1 is C + E, cell(R1, C1, free).";
+    let task = task(&format!("start(100-1000). goal(x).\n{cells}{moves}"), Tier::Native, Method::default());
+    let text = closed_rules(&task).unwrap().model.text(Detail::Reader, task.operators());
+    assert!(text.starts_with("State: A-B\n  A in -5..294\n  B in 1000..1008\n"), "{text}");
 }
 
 #[test]

@@ -153,7 +153,8 @@ impl Sorting<'_> {
             is_shared |= std::mem::replace(&mut is_taken[position], true);
             codes.set(position, 0, census.tuples.get_index_of(outputs).map_or(0, |number| number as i64 + 1));
         });
-        let codes = codes.finish([format!("which {} fact has each key, or 0", self.name)]).pop().filter(|_| !is_shared)?;
+        let codes =
+            codes.finish([format!("which {} fact has each key, or 0", self.name)]).pop().filter(|_| !is_shared)?;
         let output = |output: usize| {
             // Code 0 is given the words of code 1.
             let fields = || census.tuples.iter().take(1).chain(&census.tuples).filter_map(|tuple| word(tuple[output]));
@@ -216,7 +217,8 @@ impl Sorting<'_> {
             let row = std::mem::replace(next_row, *next_row + 1) as usize;
             for (output, (kind, word)) in outputs.iter().filter_map(|&field| word(field)).enumerate() {
                 let (first, is_mixed) = first_arrays[output];
-                let code = census.outputs[output][kind as usize].scattered().and_then(|words| words.get_index_of(&word));
+                let code =
+                    census.outputs[output][kind as usize].scattered().and_then(|words| words.get_index_of(&word));
                 rows.set(row, first + if is_mixed { kind as usize } else { 0 }, code.map_or(word, |code| code as i64));
                 if is_mixed {
                     rows.set(row, first + KINDS.len(), kind as i64);

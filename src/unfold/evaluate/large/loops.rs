@@ -105,7 +105,11 @@ impl Unfolder<'_> {
     /// The clauses of a goal that calls one of the user's predicates.
     fn parts_of(&mut self, goal: &Symbol) -> Option<Rc<[Part]>> {
         let (name, arguments) = goal.as_callable(self.graph)?;
-        if let Callee::Clauses(Scope::User, parts) = self.callee(Scope::User, name, arguments.len()) { Some(parts) } else { None }
+        if let Callee::Clauses(Scope::User, parts) = self.callee(Scope::User, name, arguments.len()) {
+            Some(parts)
+        } else {
+            None
+        }
     }
 
     /// Whether `goal` may call a crowded table, through nothing but control and predicates that can be inlined.
@@ -126,7 +130,8 @@ impl Unfolder<'_> {
                 _ => return false,
             }
         }
-        !goals.iter().any(|goal| has_cut(goal, self.graph)) && goals.iter().any(|goal| self.leads_to_crowd(goal, depth - 1))
+        !goals.iter().any(|goal| has_cut(goal, self.graph))
+            && goals.iter().any(|goal| self.leads_to_crowd(goal, depth - 1))
     }
 
     /// The branch that does `Head = Goal`, the body of `rule`, and then `work`.
@@ -144,8 +149,10 @@ impl Unfolder<'_> {
     /// The branches that do `work` in each turn of a loop over the matches of `call`, unless those are few.
     fn looped(&mut self, call: &Call, work: &Work, table: &Table) -> Result<Option<Vec<Branch>>, Obstacle> {
         let wanted: Vec<u32> = call.goal.variables().into_iter().filter(|&variable| work.mentions(variable)).collect();
-        let call = Call { wanted: Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect()), ..call.clone() };
-        let Some(access) = self.access(&call, table)?.ok().filter(|access| access.lookup.most_matches > MOST_WITHOUT_A_LOOP)
+        let call =
+            Call { wanted: Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect()), ..call.clone() };
+        let Some(access) =
+            self.access(&call, table)?.ok().filter(|access| access.lookup.most_matches > MOST_WITHOUT_A_LOOP)
         else {
             return Ok(None);
         };

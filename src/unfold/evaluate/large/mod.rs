@@ -29,9 +29,9 @@ use crate::term::{Atom, Term};
 use lookup::Lookup;
 pub(super) use loops::Loops;
 use pattern::{Pattern, Role};
-pub(crate) use table::Tables;
 use table::FEW_FACTS;
 pub(super) use table::Table;
+pub(crate) use table::Tables;
 
 /// The most facts of one key that are each given an answer of their own. For keys with more, the engine answers.
 const MOST_UNROLLED: usize = 64;

@@ -38,7 +38,12 @@ pub(in crate::unfold::evaluate) struct Table {
 
 impl Tables {
     /// A predicate as a table, where it is many ground facts of one shape.
-    pub(in crate::unfold::evaluate) fn get(&self, name: Atom, arity: usize, definition: Definition) -> Option<Arc<Table>> {
+    pub(in crate::unfold::evaluate) fn get(
+        &self,
+        name: Atom,
+        arity: usize,
+        definition: Definition,
+    ) -> Option<Arc<Table>> {
         if definition.clause_count() <= FEW_FACTS {
             return None;
         }
