@@ -9,7 +9,6 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use kdsearch::knight::Leaper;
-use rustix::time::{ClockId, clock_gettime};
 use serde_json::Value;
 
 const RUNS: usize = 11;
@@ -50,9 +49,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+#[cfg(unix)]
+fn now() -> Result<Duration, Box<dyn Error>> {
+    Ok(rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into()?)
+}
+
+/// Elsewhere the wall clock stands in for the thread's.
+#[cfg(not(unix))]
+fn now() -> Result<Duration, Box<dyn Error>> {
+    Ok(std::time::UNIX_EPOCH.elapsed()?)
+}
+
 /// The least CPU time of several runs, in seconds, and the last result.
 fn best_time<T>(runs: usize, work: impl Fn() -> T) -> Result<(f64, T), Box<dyn Error>> {
-    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime));
     let (mut best, mut last) = (Duration::MAX, None);
     for _ in 0..runs {
         drop(last.take());

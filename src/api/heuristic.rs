@@ -36,7 +36,8 @@ fn choose(machine: &mut Machine, choice: &str) -> Result<(Heuristic, Vec<Diagnos
         return Ok((Heuristic::Zero, Vec::new()));
     }
     if let Some((name, arity)) = named_heuristic(machine.program(), choice) {
-        return Ok((Heuristic::Predicate(name, arity), Vec::new()));
+        let has_arity = name.name() != choice;
+        return Ok((if has_arity { Heuristic::Predicate(name, arity) } else { Heuristic::Named(name) }, Vec::new()));
     }
     let path = Path::new(choice);
     if choice == DERIVED && !path.is_file() {

@@ -20,6 +20,7 @@ mod explain;
 mod heuristic;
 mod limits;
 mod loading;
+mod mark;
 mod outcome;
 mod path;
 mod path_predicates;
@@ -49,6 +50,7 @@ pub(crate) use compare::{Comparison, NamedStrategy, Trial};
 pub(crate) use distances::{DistanceOptions, Distances, distances};
 pub(crate) use explain::explain;
 pub(crate) use loading::{Origin, Sources};
+pub(crate) use mark::Marking;
 pub(crate) use path::{PathAnswer, PathOptions, STRATEGIES, Wanted, path};
 pub(crate) use path_predicates::SearchFailure;
 pub(crate) use question::Question;
@@ -59,7 +61,7 @@ pub(crate) use tour::tour;
 pub(crate) use watching::{Expansion, Recorder, Region, Valued, Watchers};
 
 // What the commands take and give.
-pub(crate) use crate::check::{Checked, Numbering};
+pub(crate) use crate::check::{Checked, Mark, Numbering, Verdict};
 pub(crate) use crate::data::{Data, Header};
 #[cfg(feature = "cluster")]
 pub(crate) use crate::problem::Hosts;

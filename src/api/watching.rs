@@ -58,6 +58,14 @@ impl Watcher for Watchers<'_> {
         self.0.iter_mut().for_each(|watcher| watcher.stage(name));
     }
 
+    fn wants_sample(&self) -> bool {
+        self.0.iter().any(|watcher| watcher.wants_sample())
+    }
+
+    fn sample(&mut self, state: &Term) {
+        self.0.iter_mut().filter(|watcher| watcher.wants_sample()).for_each(|watcher| watcher.sample(state));
+    }
+
     fn tick(&mut self, counts: Counts, lower_bound: Option<Number>) {
         self.0.iter_mut().for_each(|watcher| watcher.tick(counts, lower_bound));
     }

@@ -147,7 +147,8 @@ fn is_cut(goal: &Term) -> bool {
 }
 
 /// A cut that chooses between cases is good Prolog. So one is reported only where it ends its clause, as it does in
-/// a predicate that wants one answer, or where the move that it hides is the way back of one that is made.
+/// a predicate that wants one answer; where the move that it hides is the way back of one that is made; or where it
+/// drops its own clause's choices, and leaves no state with more than one move.
 pub(super) fn find_stray_cuts(
     task: &mut Task,
     survey: &Survey,
@@ -160,13 +161,14 @@ pub(super) fn find_stray_cuts(
     }
     let clauses: Vec<_> = (0..moves.clauses.len()).map(|clause| Uncut::new(&mut task.machine, moves, clause)).collect();
     let unsafe_test = task.conventions.unsafe_test.as_ref().map(|test| task.machine.prepare(test, &[STATE], &[]));
+    let is_chain = survey.expanded().all(|(number, _)| survey.successors(number).nth(1).is_none());
     for (number, state) in survey.expanded().take(STATES_FOR_CUTS) {
         let Some((cutter, hidden)) = briefly(task, |task| hidden_moves(&mut task.machine, &clauses, state))? else {
             continue;
         };
         for (clause, next) in hidden {
             let leads_here = survey.reversed.successors(number).iter().any(|&before| survey.state(before) == next);
-            let is_suspect = clauses[cutter].ends_in_cut || (clause > cutter && leads_here);
+            let is_suspect = clauses[cutter].ends_in_cut || leads_here || (clause == cutter && is_chain);
             if !is_suspect || next == state || survey.successors(number).any(|made| made == next) {
                 continue;
             }

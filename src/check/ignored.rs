@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::calls::{Predicate, clause_count, mentioned_names, own_clauses, predicate_of, reachable};
+use super::calls::{Predicate, clause_count, may_vary, mentioned_names, own_clauses, predicate_of, reachable};
 use super::numbered::conjunction;
 use super::probe::Probe;
 use crate::engine::{Clause, Program};
@@ -36,6 +36,24 @@ pub(super) fn second_start(task: &Task) -> Option<Diagnostic> {
     Some(warning(message, place, "check it too by giving it as FROM; `path --all-starts` searches from every start"))
 }
 
+/// Moves that never look at their state, and change the database: the position is kept there.
+pub(super) fn state(task: &Task) -> Option<Diagnostic> {
+    let (program, moves) = (task.machine.program(), &task.conventions.moves);
+    let position = moves.as_callable()?.1.iter().position(|argument| *argument == Term::Variable(STATE))?;
+    let ignores_state = |clause: &Clause| {
+        let state = clause.head.as_callable().map(|(_, arguments)| &arguments[position]);
+        let uses = clause.head.subterms().chain(clause.body.subterms()).filter(|&term| Some(term) == state);
+        matches!(state, Some(Term::Variable(_))) && uses.count() == 1
+    };
+    let clauses = own_clauses(program, predicate_of(moves).filter(|_| may_vary(program, [moves].into_iter()))?);
+    let hint = "the whole position must be that term: a search goes back to earlier states, and asserted facts do not";
+    let place = clauses.first()?.place();
+    clauses
+        .iter()
+        .all(ignores_state)
+        .then(|| warning("the moves do not use the state that they are given".into(), place, hint))
+}
+
 /// `move/4` behind `move/2`, unless it only helps that, as `move(X, Y, NextX, NextY)` would.
 fn hidden_costs(task: &Task) -> Option<Diagnostic> {
     let (program, name) = (task.machine.program(), Atom::new("move"));
@@ -59,7 +77,7 @@ fn hidden_costs(task: &Task) -> Option<Diagnostic> {
     Some(warning(message.into(), clauses.first()?.place(), hint))
 }
 
-/// `h/2` beside an `h/3` that is used and has nothing to do with it.
+/// `h/2` beside an `h/3` that is used, and is neither its wrapper nor its general form.
 fn shadowed_heuristic(task: &Task) -> Option<Diagnostic> {
     let program = task.machine.program();
     let (name, _) =
@@ -71,7 +89,10 @@ fn shadowed_heuristic(task: &Task) -> Option<Diagnostic> {
     let shown = task.write(&Term::Atom(name));
     let message = format!("{shown}/2 is not used: the heuristic is {shown}/3");
     let place = own_clauses(program, (name, 2)).first()?.place();
-    (!calls(2, 3) && !calls(3, 2)).then(|| warning(message, place, &format!("--heuristic {shown}/2 chooses it")))
+    // A third argument that a recursion passes on is more likely a running total than the goal.
+    let is_recursive = || mentioned_names(program).any(|pair| pair == ((name, 3), (name, 3)));
+    (!calls(3, 2) && (!calls(2, 3) || is_recursive()))
+        .then(|| warning(message, place, &format!("--heuristic {shown}/2 chooses it")))
 }
 
 /// Predicates that nothing calls, whose name or arity is a slip away from one that would be used.

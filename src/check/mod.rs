@@ -10,6 +10,7 @@ mod estimates;
 mod finding;
 mod firing;
 mod ignored;
+mod mark;
 mod moves;
 mod numbered;
 mod one_way;
@@ -33,6 +34,7 @@ use estimates::Judge;
 pub(crate) use estimates::{Judged, exceeds};
 use finding::Findings;
 pub(crate) use finding::{Finding, Kind};
+pub(crate) use mark::{Estimates, Mark, Reference, Verdict};
 use numbered::Numbered;
 use survey::Survey;
 use unevaluated::Expressions;
@@ -89,7 +91,7 @@ impl Checked {
 
 /// What a search should say before it starts: what it ignores of the rules, and a cost below zero.
 pub(crate) fn cautions(task: &Task) -> Vec<Diagnostic> {
-    ignored::predicates(task).into_iter().chain(costs::negative(task)).collect()
+    ignored::predicates(task).into_iter().chain(ignored::state(task)).chain(costs::negative(task)).collect()
 }
 
 /// Those of the loader's `warnings` that are findings are taken out, unless there is an error that they may explain.

@@ -110,7 +110,7 @@ pub(super) fn find(
     Ok(())
 }
 
-/// Each state's square. A number that has none is reported, with the clause that first led to it.
+/// Each state's square. A number or a pair that has none is reported, with the clause that first led to it.
 fn squares(
     task: &mut Task,
     survey: &Survey,
@@ -138,7 +138,9 @@ fn squares(
             .first()
             .copied()
             .filter(|&from| from < to && squares[from as usize].is_some());
-        if let (None, Some(_), Some(from)) = (square, integer, from) {
+        if let (None, Some(from)) = (square, from)
+            && (integer.is_some() || is_like(&task.machine.outline(state), &task.machine.outline(survey.state(from))))
+        {
             let successors = moves.successors(&mut task.machine, survey.state(from))?;
             let clause = successors.iter().find(|successor| successor.0 == state).and_then(|successor| successor.1);
             findings.count(Case::of_state(Kind::OffBoard, clause, state), || {
@@ -151,13 +153,25 @@ fn squares(
                     Some(Numbering { first, .. }) => {
                         format!("test the row; or, if the first square is not {first}, give --first")
                     }
-                    None => "test the row before making the move".into(),
+                    None if integer.is_some() => "test the row before making the move".into(),
+                    None => "test the row and the column at both ends before making the move".into(),
                 };
                 Finding::new(Kind::OffBoard, message, moves.place(clause), hint).at_state(task.machine.to_term(state))
             });
         }
     }
     Ok(squares)
+}
+
+/// Whether two terms differ only in their integers, as `3/8` and `3/7` do.
+fn is_like(one: &Term, other: &Term) -> bool {
+    one.subterms().zip(other.subterms()).all(|pair| match pair {
+        (Term::Integer(_), Term::Integer(_)) => true,
+        (Term::Compound(left), Term::Compound(right)) => {
+            (left.name, left.arguments.len()) == (right.name, right.arguments.len())
+        }
+        (left, right) => left == right,
+    })
 }
 
 /// The jumps that `long` would be if it had wrapped round a side, or round the top or bottom.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use super::{
-    bundled, check, compare, completions, distances, explain, knight, path, prompt, query, replay, solve, tour,
+    bundled, check, compare, completions, distances, explain, knight, mark, path, prompt, query, replay, solve, tour,
 };
 
 const EXAMPLES: &str = "\
@@ -19,7 +19,7 @@ Examples:
 Exit codes: 0 done, 1 a definite no, 2 bad input, 3 stopped at a limit, 130 interrupted.";
 
 /// The commands that are nothing without RULES.
-pub(super) const NEED_RULES: [&str; 7] = ["path", "solve", "distances", "tour", "check", "compare", "explain"];
+pub(super) const NEED_RULES: [&str; 8] = ["path", "solve", "distances", "tour", "check", "mark", "compare", "explain"];
 
 /// Write the moves as Prolog rules, get shortest paths, and be told when the rules are wrong.
 #[derive(Parser)]
@@ -51,6 +51,8 @@ pub(super) enum Command {
     Tour(tour::Arguments),
     /// Find faults in the moves and the heuristic
     Check(check::Arguments),
+    /// Hold other people's rules against these
+    Mark(mark::Arguments),
     /// Set heuristics side by side
     Compare(compare::Arguments),
     /// Show the rules as the compiler sees them

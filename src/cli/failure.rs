@@ -7,6 +7,7 @@ use clap::builder::styling::AnsiColor;
 
 use super::output;
 use crate::files::cause;
+use crate::syntax::printable_lines;
 use crate::{Error, ErrorKind};
 
 /// The exit codes, ordered so that the highest of several is the one to give.
@@ -68,6 +69,16 @@ impl Failure {
         }
     }
 
+    /// For a command whose exit code is its verdict: a reader that has gone leaves that unknown, and not good.
+    pub(super) fn without_verdict(self) -> Self {
+        self.at_least(Exit::Stopped)
+    }
+
+    /// Gives `exit` to an end that has no exit code of its own, as where the reader has gone.
+    pub(super) fn at_least(self, exit: Exit) -> Self {
+        if self.exit == Exit::Done { Self { exit, ..self } } else { self }
+    }
+
     /// Text that is ready to print, such as diagnostics. Empty text ends the command without a word.
     pub(super) fn rendered(exit: Exit, text: String) -> Self {
         Self { exit, text }
@@ -122,6 +133,13 @@ impl From<io::Error> for Failure {
     }
 }
 
+/// How a command ends once its output is flushed. A reader that has gone does not change the exit code.
+pub(super) fn after_flushing(result: Result<Exit, Failure>, flushed: io::Result<()>) -> Result<Exit, Failure> {
+    let exit = result?;
+    flushed.map_err(|error| Failure::from(error).at_least(exit))?;
+    Ok(exit)
+}
+
 /// Prints a line on stderr. Unlike `eprintln!`, it does not panic where stderr is closed.
 pub(super) fn say(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
@@ -134,5 +152,5 @@ pub(super) fn warn(message: impl Display) {
 
 fn labelled(label: &str, colour: AnsiColor, message: impl Display) -> String {
     let style = if output::colour_on_stderr() { colour.on_default().bold() } else { Default::default() };
-    format!("{style}{label}{style:#}: {message}")
+    format!("{style}{label}{style:#}: {}", printable_lines(&message.to_string()))
 }

@@ -1,13 +1,14 @@
 //! Reading and writing the files that the user names.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Failure;
+use super::replace::{is_same_file, replace};
 use crate::api::{Fault, default_memory};
-use crate::files::{cause, folder_of};
+use crate::files::cause;
 use crate::render::words;
 
 /// Whether the name stands for standard input or output.
@@ -47,9 +48,8 @@ pub(super) fn spare_rules<'a>(
     pictures: impl IntoIterator<Item = &'a PathBuf>,
     rules: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), Failure> {
-    let identity = |path: &Path| fs::canonicalize(path).ok().filter(|path| path.is_file());
-    let rules: Vec<_> = rules.into_iter().filter_map(identity).collect();
-    match pictures.into_iter().find(|picture| identity(picture).is_some_and(|file| rules.contains(&file))) {
+    let rules: Vec<_> = rules.into_iter().collect();
+    match pictures.into_iter().find(|picture| rules.iter().any(|file| is_same_file(picture, file))) {
         Some(picture) => {
             Err(Failure::bad_input(format!("the picture would replace the rules in {}", picture.display()))
                 .hint("give the picture a name of its own"))
@@ -68,49 +68,4 @@ pub(super) fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::
         io::ErrorKind::BrokenPipe => error.into(),
         _ => Failure::bad_input(format!("cannot write {}: {}", path.display(), cause(&error))),
     })
-}
-
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut writer = BufWriter::with_capacity(1 << 16, file);
-        write(&mut writer)?;
-        writer.flush()
-    };
-    let old = fs::metadata(path).ok();
-    if old.is_some() {
-        // Opening tells whether the file may be written, which a rename would not ask.
-        let file = File::options().write(true).open(path)?;
-        if !file.metadata()?.is_file() {
-            // A device or a pipe cannot be replaced.
-            return fill(&file);
-        }
-    }
-    // A link keeps pointing at the file that it named.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let create = |name: &Path| File::create_new(name);
-    let temporary = tempfile::Builder::new().prefix(".kdsearch").make_in(folder_of(&path), create)?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
-    }
-    fill(temporary.as_file())?;
-    temporary.persist(&path).map(drop).map_err(|error| error.error)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_failed_write_leaves_the_old_file_and_no_other() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("picture.svg");
-        write_file(&path, |writer| writer.write_all(b"old")).unwrap();
-        let full_disk = |writer: &mut dyn Write| {
-            writer.write_all(&[0; 1 << 20])?;
-            Err(io::ErrorKind::StorageFull.into())
-        };
-        assert!(write_file(&path, full_disk).is_err());
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
 }

@@ -14,6 +14,7 @@ use crate::syntax::Diagnostic;
 
 pub(super) struct Loaded<'a> {
     pub(super) rules: Rules,
+    pub(super) sources: Sources,
     options: &'a Searching,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) loading_time: Duration,
@@ -32,7 +33,7 @@ impl<'a> Loaded<'a> {
         let sources = Sources { input: Some(standard_input), ..options.loading.sources(Some(rules))? };
         let rules = Rules::empty(standard_error()).extended(&sources, &options.limiting.limits(), &mut warnings)?;
         warnings.extend(options.moves.as_deref().and_then(|goal| rules.ignored_variable(goal)));
-        Ok(Self { rules, options, warnings, loading_time: began.elapsed() })
+        Ok(Self { rules, sources, options, warnings, loading_time: began.elapsed() })
     }
 
     /// A task on a fresh machine. `heuristic` is `zero`, a name or a file.

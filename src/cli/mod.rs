@@ -14,12 +14,14 @@ mod forms;
 mod interrupt;
 mod knight;
 mod loaded;
+mod mark;
 mod options;
 mod output;
 mod path;
 mod progress;
 mod prompt;
 mod query;
+mod replace;
 mod replay;
 mod report;
 mod showing;
@@ -39,21 +41,26 @@ use output::Output;
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let exit = parse_and_run().unwrap_or_else(|failure| failure.report());
+    if exit == Exit::Interrupted {
+        interrupt::pass_on();
+    }
     ExitCode::from(exit.code())
 }
 
 fn parse_and_run() -> Result<Exit, Failure> {
     let grammar = arguments::grammar();
     let words = words::prepare(std::env::args_os(), &grammar)?;
-    let arguments =
-        Arguments::from_arg_matches_mut(&mut grammar.get_matches_from(words)).unwrap_or_else(|error| error.exit());
+    let parsed = grammar.try_get_matches_from(words);
+    let arguments = match parsed.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
+        Ok(arguments) => arguments,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // The help or the version, which is a result like any other, and may fail to be written.
+        Err(help) => return Ok(help.print().and_then(|()| std::io::stdout().flush()).map(|()| Exit::Done)?),
+    };
     output::choose_colour(arguments.color);
     let mut output = Output::new();
     let result = run(arguments, &mut output);
-    let flushed = output.flush();
-    let exit = result?;
-    flushed?;
-    Ok(exit)
+    failure::after_flushing(result, output.flush())
 }
 
 fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
@@ -74,7 +81,8 @@ fn run(arguments: Arguments, output: &mut Output) -> Result<Exit, Failure> {
         Command::Solve(arguments) => solve::run(needed()?, &arguments, output),
         Command::Distances(arguments) => distances::run(needed()?, &arguments, output),
         Command::Tour(arguments) => tour::run(needed()?, &arguments, output),
-        Command::Check(arguments) => check::run(needed()?, &arguments, output),
+        Command::Check(arguments) => check::run(needed()?, &arguments, output).map_err(Failure::without_verdict),
+        Command::Mark(arguments) => mark::run(needed()?, &arguments, output).map_err(Failure::without_verdict),
         Command::Compare(arguments) => compare::run(needed()?, &arguments, output),
         Command::Explain(arguments) => explain::run(needed()?, &arguments, output),
         Command::Query(arguments) => query::run(rules, &arguments),

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 
 use super::Failure;
@@ -16,7 +17,7 @@ pub(super) struct Output {
 
 impl Output {
     pub(super) fn new() -> Self {
-        let colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let colour = takes_colour(&io::stdout());
         Self { writer: BufWriter::with_capacity(1 << 16, Box::new(io::stdout())), colour }
     }
 
@@ -68,5 +69,11 @@ pub(super) fn choose_colour(choice: clap::ColorChoice) {
 }
 
 pub(super) fn colour_on_stderr() -> bool {
-    AutoStream::choice(&io::stderr()) != ColorChoice::Never
+    takes_colour(&io::stderr())
+}
+
+fn takes_colour(stream: &impl RawStream) -> bool {
+    // An older console of Windows prints the codes as text until it is asked not to. Elsewhere this is `None`.
+    let is_refused = || stream.is_terminal() && anstyle_query::windows::enable_ansi_colors() == Some(false);
+    AutoStream::choice(stream) != ColorChoice::Never && !is_refused()
 }

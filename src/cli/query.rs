@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::failure::{Exit, Failure};
+use super::failure::{Exit, Failure, after_flushing, warn};
 use super::options::{self, Limiting};
 use super::prompt::{Console, Ending, Loading, Session, StandardInput, input};
 use crate::api::Query;
@@ -39,8 +39,7 @@ pub(super) struct Arguments {
 pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, Failure> {
     let console = Console::new(None);
     let exit = load_and_ask(rules, arguments, &console);
-    console.flush()?;
-    exit
+    after_flushing(exit, console.flush())
 }
 
 fn load_and_ask(rules: Option<&Path>, arguments: &Arguments, console: &Console) -> Result<Exit, Failure> {
@@ -49,6 +48,11 @@ fn load_and_ask(rules: Option<&Path>, arguments: &Arguments, console: &Console) 
     let mut session =
         Session::new(console, input(move || asker.flush().and_then(|()| lines.next())), &arguments.limiting);
     let ending = match session.load(&sources)? {
+        Loading::Ended(ending @ Ending::Halted(_)) => {
+            console.flush()?;
+            warn("the program halted while it was loading, so the goal was not run");
+            ending
+        }
         Loading::Ended(ending) => ending,
         Loading::Partial => return Ok(Exit::BadInput),
         Loading::Whole => match session.read(&arguments.goal)? {

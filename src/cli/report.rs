@@ -7,10 +7,10 @@ use super::output::colour_on_stderr;
 use super::{Exit, Failure, Output};
 use crate::api::{Counts, Ending, Fault, Limit, PathAnswer, SearchFailure, Stop, Task, TierReport, Wanted};
 use crate::api::{default_memory, failed_write};
-use crate::render::json;
 use crate::render::words::{bytes, counted, grouped, number, time};
+use crate::render::{json, symptoms};
 use crate::syntax::{Diagnostic, Severity};
-use crate::term::{Atom, Number, Term};
+use crate::term::{Number, Term};
 
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
@@ -80,8 +80,8 @@ pub(super) fn stopped(task: &Task, stop: &Stop<Term, Number>, counts: Counts) ->
         });
     }
     failure = failure.note(format!("a recent state: {}", task.abridge(&stop.recent)));
-    if holds_a_growing_sum(&stop.recent) {
-        failure = failure.hint("`=` only builds an expression: write `is` to work it out");
+    if let Some(hint) = symptoms::hint(&task.start, &stop.recent) {
+        failure = failure.hint(hint);
     }
     with_remedy(failure, stop.limit)
 }
@@ -97,19 +97,6 @@ fn with_remedy(failure: Failure, limit: Limit) -> Failure {
         Limit::Inferences => failure.hint("if the rules do not loop, --max-inferences raises the limit"),
         Limit::Interrupt | Limit::CostOverflow => failure,
     }
-}
-
-/// Whether a part near the top is like `1+1+1+1+1`: arithmetic on a number, four deep.
-fn holds_a_growing_sum(state: &Term) -> bool {
-    fn inner(term: &Term) -> Option<&Term> {
-        match term.as_callable()? {
-            (Atom::PLUS | Atom::MINUS | Atom::STAR, [inner, Term::Integer(_)] | [Term::Integer(_), inner]) => {
-                Some(inner)
-            }
-            _ => None,
-        }
-    }
-    state.subterms().take(1000).any(|term| (0..4).try_fold(term, |term, _| inner(term)).is_some())
 }
 
 /// Under `--json`, a stop before or after the search itself still prints its outcome.

@@ -22,6 +22,8 @@ pub(crate) enum Heuristic {
     /// `heuristic/3`, or else `heuristic/2`, or else none.
     #[default]
     Own,
+    /// The same with another name.
+    Named(Atom),
     Zero,
     /// Tables that are worked out from the moves.
     Derived,
@@ -90,6 +92,7 @@ impl Heuristic {
     pub(super) fn predicate(self, program: &Program) -> Option<(Atom, usize)> {
         match self {
             Self::Own => estimator(program, Atom::new("heuristic")),
+            Self::Named(name) => estimator(program, name),
             Self::Zero | Self::Derived => None,
             Self::Predicate(name, arity) => Some((name, arity)),
         }

@@ -41,6 +41,16 @@ impl Fault {
         }
     }
 
+    /// A search's limit, with the words for it.
+    pub(crate) fn at_limit(limit: Limit, diagnostic: Diagnostic) -> Self {
+        match limit {
+            Limit::Interrupt => Stop::Interrupted.into(),
+            Limit::Time => Self::exceeded(engine::Limit::Time, diagnostic),
+            Limit::Memory => Self::exceeded(engine::Limit::Memory, diagnostic),
+            _ => Self::exceeded(engine::Limit::Inferences, diagnostic),
+        }
+    }
+
     /// The limit that was met, where this is no error of the rules.
     pub(crate) fn limit(&self) -> Option<Limit> {
         let Self::Engine(raised) = self else { return None };

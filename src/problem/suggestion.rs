@@ -3,8 +3,8 @@
 use std::mem::discriminant;
 
 use super::conventions::{ACTION, COST, NEXT, ROLES, STATE};
-use crate::engine::{Limits, Machine, Program};
-use crate::syntax::{WriteOptions, write_term};
+use crate::engine::{Limits, Machine, Program, Resolved, Scope};
+use crate::syntax::{WriteOptions, goals, write_term};
 use crate::term::{Atom, Term};
 
 /// Names, and words in names, that programs give to their moves.
@@ -43,10 +43,17 @@ const INFERENCES_A_TRY: u64 = 20_000;
 /// A hint that lists the likely `--move` options, for the predicates named `wanted` if there are such.
 pub(super) fn likely_moves(program: &Program, wanted: Option<Atom>, start: Option<&Term>) -> String {
     let mut predicates = program.user_predicates();
+    let keeps_position_in_facts = predicates.iter().any(|&predicate| calls(program, predicate, retracts));
     predicates.retain(|(name, arity)| (2..=5).contains(arity) && !TAKEN.contains(&name.name()));
     if predicates.iter().any(|&(name, _)| Some(name) == wanted) {
         predicates.retain(|&(name, _)| Some(name) == wanted);
     }
+    // A move answers from its arguments alone, and one that calls itself is more likely a search or a list's helper.
+    predicates.retain(|&(name, arity)| {
+        let is_meant = is_usual(name) || Some(name) == wanted;
+        !calls(program, (name, arity), retracts)
+            && (is_meant || !calls(program, (name, arity), |called| called == name))
+    });
     predicates.sort_by_key(|&(name, _)| !is_usual(name));
     predicates.truncate(MOST_TRIED);
 
@@ -60,9 +67,17 @@ pub(super) fn likely_moves(program: &Program, wanted: Option<Atom>, start: Optio
             (score, name, tried.map_or_else(|| usual_order(arity), |tried| tried.1))
         })
         .collect();
+    guesses.retain(|&(score, name, _)| score > 0 || start.is_none() || Some(name) == wanted);
     guesses.sort_by_key(|guess| std::cmp::Reverse(guess.0));
     let Some(best) = guesses.first().map(|guess| guess.0) else {
-        return "write the moves as `move(State, Next) :- ...`, or give a goal: --move 'edge(From,To)'".into();
+        return match keeps_position_in_facts {
+            true => {
+                "a search cannot undo assert and retract: make the whole position one term, such as a sorted list \
+                     of those facts, and write the moves as `move(State, Next) :- ...`"
+            }
+            false => "write the moves as `move(State, Next) :- ...`, or give a goal: --move 'edge(From,To)'",
+        }
+        .into();
     };
     let lines = guesses.iter().take(MOST_SHOWN).filter(|guess| guess.0 * 2 >= best).map(|(_, name, roles)| {
         let name = write_term(&Term::Atom(*name), program.operators(), WriteOptions::QUOTED);
@@ -72,6 +87,17 @@ pub(super) fn likely_moves(program: &Program, wanted: Option<Atom>, start: Optio
         "name the moves with --move, as a goal over From, To and, if they have them, Action and Cost:{}",
         lines.collect::<String>()
     )
+}
+
+/// Whether a clause of the predicate has a goal with such a name.
+fn calls(program: &Program, (name, arity): (Atom, usize), is_sought: impl Fn(Atom) -> bool) -> bool {
+    let Resolved::Predicate(definition) = program.resolve(Scope::User, name, arity) else { return false };
+    let rules = definition.rules();
+    rules.iter().flat_map(|rule| goals(&rule.body)).filter_map(Term::as_callable).any(|(called, _)| is_sought(called))
+}
+
+fn retracts(name: Atom) -> bool {
+    matches!(name.name(), "retract" | "retractall")
 }
 
 fn is_usual(name: Atom) -> bool {

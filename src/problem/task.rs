@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::conventions::{Conventions, Heuristic, own};
+use super::conventions::{Conventions, ESTIMATE, Heuristic, STATE, own};
 use super::route::MadeMoves;
 use super::solve::derive_heuristic;
 use super::starts::own_starts;
@@ -44,6 +44,8 @@ pub(crate) enum Aim {
     #[default]
     Goal,
     GoalIfAny,
+    /// The same for rules that are held against others, whose board may be laid out in another way.
+    Comparison,
     /// Every reachable state, with no goal test and no heuristic.
     Everything,
 }
@@ -117,7 +119,7 @@ impl Task {
         if request.aim == Aim::Goal && conventions.goal_test.is_none() {
             return Err(missing("TO", "goal").into());
         }
-        let board = Board::of(&mut machine)?;
+        let board = if request.aim == Aim::Comparison { None } else { Board::of(&mut machine)? };
         let (budget, tier, models) = (request.budget.clone(), request.tier, request.models.clone());
         let mut task = Self { other_starts, budget, tier, models, board, ..Self::bare(machine, start, conventions) };
         task.check_ends()?;
@@ -128,8 +130,28 @@ impl Task {
             let takes_goal = matches!(task.conventions.heuristic_predicate, Some((_, 3)));
             let goal = if takes_goal && to.is_none() { task.only_goal()? } else { to };
             task.conventions.heuristic = task.estimate_goal(goal.as_ref());
+            if matches!(request.heuristic, Heuristic::Own | Heuristic::Named(_)) {
+                task.settle_heuristic_arity();
+            }
         }
         Ok(task)
+    }
+
+    /// Takes `h/2` in place of an `h/3` that gives no number for the start, and so is some other predicate.
+    fn settle_heuristic_arity(&mut self) {
+        let Some((name, 3)) = self.conventions.heuristic_predicate else { return };
+        let Some(shorter) = own(self.machine.program(), name.name(), &[STATE, ESTIMATE]) else { return };
+        let mut machine = Machine::new(self.machine.program());
+        machine.set_limits(engine_limits(&self.budget, Some(INFERENCES_FOR_GOALS)));
+        let mut estimates = |call: &Term| {
+            let at_start = call
+                .replace_variables(|number| if number == STATE { self.start.clone() } else { Term::Variable(number) });
+            let mut answers = machine.solve(&at_start);
+            matches!(answers.next(), Ok(true)) && answers.number(ESTIMATE as usize).is_some()
+        };
+        if !self.conventions.heuristic.as_ref().is_some_and(&mut estimates) && estimates(&shorter) {
+            (self.conventions.heuristic, self.conventions.heuristic_predicate) = (Some(shorter), Some((name, 2)));
+        }
     }
 
     /// A task that only runs `conventions` in the engine, under the limits that `machine` has.

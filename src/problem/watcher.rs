@@ -48,6 +48,14 @@ pub(crate) trait Watcher {
     /// What a search with several stages is doing as of the next tick.
     fn stage(&mut self, _name: &'static str) {}
 
+    /// Whether the next tick is to come with a sample.
+    fn wants_sample(&self) -> bool {
+        false
+    }
+
+    /// The outline of a state that is being expanded.
+    fn sample(&mut self, _state: &Term) {}
+
     fn tick(&mut self, _: Counts, _lower_bound: Option<Number>) {}
 
     /// The search is over, and its results are about to be printed.
@@ -130,6 +138,12 @@ impl<S: RuleSpace> Observer<S> for Watching<'_> {
     fn cut_off(&mut self, space: &mut S, state: &S::State, cost: Number, estimate: Number) {
         if self.is_news(Interest::Moves) {
             self.watcher.cut_off(&space.term(state), cost, estimate);
+        }
+    }
+
+    fn passing(&mut self, space: &mut S, state: &S::State) {
+        if self.watcher.wants_sample() {
+            self.watcher.sample(&space.outline(state));
         }
     }
 

@@ -112,7 +112,7 @@ fn table(drawing: &Drawing, caption: &str) -> String {
     format!(r#"<<table border="0"><tr><td>{tiles}</td></tr><tr><td>{caption}</td></tr></table>>"#)
 }
 
-/// Graphviz reads backslashes and HTML entities in a label.
+/// Graphviz reads backslashes and HTML entities in a label, and copies into SVG what XML cannot hold.
 fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    crate::syntax::printable_lines(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

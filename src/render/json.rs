@@ -44,7 +44,8 @@ pub(crate) fn tier(report: &TierReport) -> Value {
 pub(crate) fn number(number: Number) -> Value {
     match number {
         Number::Integer(value) => value.into(),
-        Number::Float(value) => value.into(),
+        // JSON has no infinity, and the largest number is still a true bound.
+        Number::Float(value) => value.clamp(f64::MIN, f64::MAX).into(),
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) mod histogram;
 pub(crate) mod json;
 #[cfg(feature = "cli")]
 pub(crate) mod knight;
+pub(crate) mod mark;
 pub(crate) mod path;
 #[cfg(feature = "cli")]
 pub(crate) mod picture;
@@ -19,6 +20,7 @@ pub(crate) mod replay;
 pub(crate) mod route;
 pub(crate) mod steps;
 pub(crate) mod svg;
+pub(crate) mod symptoms;
 pub(crate) mod tour;
 pub(crate) mod words;
 

@@ -8,6 +8,7 @@ use super::store::Index;
 use super::{Budget, Cost, Counts, Limit, Observer, Space, StateGraph, Stop};
 
 /// The states in breadth-first order from the start, which is number 0, and the moves between them.
+#[derive(Clone)]
 pub(crate) struct Explored<State, Cost> {
     pub(crate) states: Vec<State>,
     pub(crate) graph: StateGraph,
@@ -19,6 +20,7 @@ pub(crate) struct Explored<State, Cost> {
     pub(crate) counts: Counts,
 }
 
+#[derive(Clone)]
 enum Costs<Cost> {
     All(Cost),
     Each(Vec<Cost>),

@@ -12,7 +12,7 @@ pub(crate) enum Bound<Cost> {
 
 /// Hears of a search's progress. `()` hears nothing.
 pub(crate) trait Observer<S: Space> {
-    /// Whether to call anything but [`Observer::tick`], which rules out the fast paths.
+    /// Whether to call anything but [`Observer::passing`] and [`Observer::tick`], which rules out the fast paths.
     fn watches(&self) -> bool {
         false
     }
@@ -40,6 +40,9 @@ pub(crate) trait Observer<S: Space> {
 
     /// The last move was not queued only because it ends beyond the bound.
     fn cut_off(&mut self, _: &mut S, _: &S::State, _cost: S::Cost, _estimate: S::Cost) {}
+
+    /// Called before each tick, with the state that is being expanded.
+    fn passing(&mut self, _: &mut S, _: &S::State) {}
 
     /// Called twenty times a second.
     fn tick(&mut self, _: Counts, _lower_bound: Option<S::Cost>) {}

@@ -129,6 +129,7 @@ impl<'a, S: Space> Run<'a, S> {
         self.recent.clone_from(state);
         if self.meter.poll(self.space.memory())? {
             let counts = self.counts();
+            self.observer.passing(self.space, state);
             self.observer.tick(counts, self.lower_bound);
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::Place;
+use super::{Place, printable, printable_lines};
 use crate::term::Atom;
 
 /// How many bytes of a line are shown on each side of a place. A generated file may be one line of megabytes.
@@ -65,12 +65,12 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut group = Group::with_title(level.primary_title(&self.message));
+        let mut group = Group::with_title(level.primary_title(printable_lines(&self.message)));
         if let Some(place) = &self.place {
             group = with_source_line(group, place);
         }
         if let Some(hint) = &self.hint {
-            group = group.element(Level::HELP.message(hint));
+            group = group.element(Level::HELP.message(printable_lines(hint)));
         }
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
@@ -87,10 +87,11 @@ fn with_source_line<'a>(group: Group<'a>, place: &'a Place) -> Group<'a> {
         .line_start(place.line() as usize)
         .annotation(AnnotationKind::Primary.span(marked));
     if first == line.start {
-        return group.element(snippet.path(place.source.name()));
+        return group.element(snippet.path(printable(place.source.name())));
     }
     // A snippet would count its column from the cut.
-    let origin = Origin::path(place.source.name()).line(place.line() as usize).char_column(place.column() as usize);
+    let origin =
+        Origin::path(printable(place.source.name())).line(place.line() as usize).char_column(place.column() as usize);
     group.element(origin).element(snippet)
 }
 

@@ -127,11 +127,13 @@ fn a_negative_cost_that_the_search_never_meets_is_still_named() {
 #[test]
 fn a_cut_that_hides_moves_is_found_and_one_that_chooses_is_not() {
     assert_eq!(findings("move(A, B) :- member(D, [1, 2]), B is A + D, B < 6, !.", &["0"]), ["ignored:1 x4"]);
+    run("move(A, B) :- member(D, [1, 2]), !, B is A + D, B < 6.", &["0"]).prints("this cut hides the move 0 -> 2");
     let early = "move(N, M) :- N < 9, !, M is N + 1.\nmove(N, M) :- N > 0, M is N - 1.";
     run(early, &["0"]).prints("this cut hides the move 1 -> 0 of line 2");
     for rules in [
         "move(N, M) :- N mod 2 =:= 0, M is N // 2, !.\nmove(N, M) :- M is 3 * N + 1.",
         "move(6, 5) :- !.\nmove(N, M) :- member(D, [1, -1]), M is N + D, M >= 0.",
+        "move(N, M) :- member(K, [10, 20]), N < K, !, member(D, [1, 2]), M is K + D.",
         "move(N, M) :- N > 3, !, M is N - 1.\nmove(N, M) :- N > 0, M is N // 2.",
     ] {
         assert_eq!(findings(rules, &["6"]), NONE, "{rules}");
@@ -155,6 +157,7 @@ fn squares_that_are_not_reached_are_counted_without_the_walls() {
     let maze = "board(2, 2).\nsquare(R/C, R, C).\nwall(1, 1).\n\
                 move(R/C, S/D) :- member(S/D, [0/0, 0/1, 1/0, 1/1]), abs(R - S) + abs(C - D) =:= 1, \\+ wall(S, D).";
     assert_eq!(findings(maze, &["0/0"]), NONE);
+    run(&maze.replace("1/1]", "0/2]"), &["0/0"]).prints("0/1 -> 0/2 leaves the 2x2 board");
     run(&maze.replace("board(2,", "board(3,"), &["0/0"]).prints("2 of the squares of the 3x2 board: 2/0, 2/1");
 }
 
@@ -172,8 +175,10 @@ fn a_wrap_is_found_where_the_clause_makes_no_other_jump_but_not_on_a_cylinder() 
 fn a_wrong_offset_is_one_way_and_a_push_in_sokoban_is_not() {
     let knight = std::fs::read_to_string(format!("{ROOT}/examples/course/moves.pl")).unwrap();
     run(&knight.replace("From + 17", "From + 16"), &["1"]).prints("1 -> 17 cannot be undone");
-    let sokoban = kdsearch(&["tests/data/styles/sokoban.pl", "check", "--max-expanded", "3000", "--json"]).json();
-    assert_eq!(sokoban["findings"], serde_json::json!([]));
+    for puzzle in ["tests/data/styles/sokoban.pl", "tests/data/styles/taxi.pl"] {
+        let checked = kdsearch(&[puzzle, "check", "--max-expanded", "3000", "--json"]).json();
+        assert_eq!(checked["findings"], serde_json::json!([]), "{puzzle}");
+    }
 }
 
 #[test]

@@ -54,7 +54,9 @@ fn copy_of_project() -> Scratch {
 
 /// Editors drop spaces at the ends of lines, so those do not count.
 fn trimmed(text: &str) -> String {
-    text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    // On a slow machine, a search says now and then that it is still running.
+    let lines = text.trim_end().lines().filter(|line| !line.starts_with("still searching after "));
+    lines.flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
 fn differences(page: &Path) -> Vec<String> {

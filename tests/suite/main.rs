@@ -14,12 +14,17 @@ mod course;
 mod data;
 mod distances;
 mod docs;
+#[cfg(target_os = "linux")]
+mod files_and_signals;
 mod knight;
 mod knight_rules;
 mod layers;
 mod library;
+mod mark;
 #[cfg(target_os = "linux")]
 mod memory;
+mod messages;
+mod mutants;
 mod order;
 mod path;
 mod pictures;

@@ -1,6 +1,7 @@
 //! The prompt, typed at through a real pseudo-terminal.
 
 use std::io::{Read, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Child;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -173,5 +174,13 @@ fn a_long_search_shows_its_progress_until_ctrl_c() {
     let scratch = Scratch::new().with("t.pl", "move(N, M) :- forall(between(1, 9000, _), true), M is N + 1.");
     let mut terminal = Terminal::run(&scratch, &["t.pl", "path", "0", "-1", "--tier", "engine"]);
     terminal.sees(" expanded (").sees("cost >= ").types("\x03").sees("interrupted").sees("no path costs less than");
-    assert_eq!(terminal.exit_code(), Some(130));
+    assert_eq!((terminal.exit_code(), terminal.child.wait().unwrap().signal()), (None, Some(2)));
+}
+
+#[test]
+fn a_key_that_sends_no_utf_8_costs_only_its_line() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::start(&scratch, &[]);
+    (&*terminal.pty).write_all(b"caf\xe9 ").unwrap();
+    terminal.gets("UTF-8").types("X is 6 * 7.\r").gets("X = 42.");
 }

@@ -82,7 +82,8 @@ mod streams {
         assert!(stderr.collect::<String>().contains("no path costs less than"));
         let output = child.wait_with_output().unwrap();
         assert!(
-            output.status.code() == Some(130) && output.stdout.starts_with(br#"{"outcome":"stopped""#),
+            std::os::unix::process::ExitStatusExt::signal(&output.status) == Some(2)
+                && output.stdout.starts_with(br#"{"outcome":"stopped""#),
             "{output:?}"
         );
     }

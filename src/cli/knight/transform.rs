@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::super::failure::warn;
 use super::super::files::{is_standard, read_file, write_file};
+use super::super::replace::is_same_file;
 use super::{Exit, Failure, Output, Setting, explain};
 use crate::ErrorKind;
 use crate::knight::{Bitmap, Paths, Transform};
@@ -88,6 +89,16 @@ pub(super) fn run(arguments: &Arguments, setting: &Setting, output: &mut Output)
     let files = [distances_file.map(|file| (file, heat_in_place)), heat.flatten().map(|file| (file, true))];
     let files = files.into_iter().flatten().map(|(file, heat)| Ok((file, Format::of(file, heat)?)));
     let files = files.collect::<Result<Vec<_>, Failure>>()?;
+
+    if let Some((file, _)) = files.iter().find(|(file, _)| is_same_file(file, source)) {
+        return Err(Failure::bad_input(format!("the result would replace the picture in {}", file.display()))
+            .hint("give the result a name of its own"));
+    }
+    if let [(one, _), (other, _)] = files[..]
+        && (one == other || is_same_file(one, other))
+    {
+        return Err(Failure::bad_input(format!("the distances and the heat map would both go to {}", one.display())));
+    }
 
     if heat.flatten().is_some_and(is_standard) {
         output.make_way_for(heat.flatten().into_iter().chain(arguments.output.as_deref()))?;

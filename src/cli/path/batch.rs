@@ -17,6 +17,7 @@ use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, Output, interrupt, report};
 use crate::render::words::{grouped, number};
 use crate::render::{self, json};
+use crate::syntax::printable;
 
 const PATIENCE: Duration = Duration::from_millis(50);
 /// How many lines are tried for a task by which the rules can be judged, and for how long each.
@@ -68,24 +69,30 @@ pub(in crate::cli) fn run(
     let reply = |(line, text): &batch_file::Line, limits: &Limits| batch.reply(*line, text, limits);
     // A reader that has gone must not wait for the searches that are running.
     let abandon = |_: &Failure| interrupt::flag().store(true, Ordering::Relaxed);
-    let print = |replies: Replies<Reply>| print_in_order(replies, file, lines.len(), output).inspect_err(abandon);
+    let mut highest = Exit::Done;
+    let print = |replies: Replies<Reply>| print_in_order(replies, file, lines.len(), &mut highest, output).inspect_err(abandon);
     let limits = asking.options.limiting.limits();
-    let (exit, counts, tier) = api::batch(&lines, asking.threads, &limits, reply, print)?;
+    let (counts, tier) = api::batch(&lines, asking.threads, &limits, reply, print).map_err(|failure| {
+        // A reader that has gone does not make a bad line good, even one that was never reached.
+        let is_bad = failure.exit == Exit::Done && batch.has_bad_line(&lines);
+        failure.at_least(highest.max(if is_bad { Exit::BadInput } else { Exit::Done }))
+    })?;
     if asking.options.stats {
         output.flush()?;
         report::stats(counts, &tier, loaded.loading_time + began.elapsed());
     }
-    Ok(exit)
+    Ok(highest)
 }
 
-/// Gives the highest exit code, and the work of all the lines together.
+/// Keeps the highest exit code, and gives the work of all the lines together.
 fn print_in_order(
     mut replies: Replies<Reply>,
     file: &Path,
     total: usize,
+    highest: &mut Exit,
     output: &mut Output,
-) -> Result<(Exit, Counts, TierReport), Failure> {
-    let (mut highest, mut counts, mut tiers) = (Exit::Done, Counts::default(), TierReport::default());
+) -> Result<(Counts, TierReport), Failure> {
+    let (mut counts, mut tiers) = (Counts::default(), TierReport::default());
     let (mut progress, mut printed) = (Progress::beside_output(), 0);
     let mut flushed = Instant::now();
     'batch: while let Some(ready) = replies.wait(PATIENCE) {
@@ -94,6 +101,7 @@ fn print_in_order(
             if exit == Exit::Interrupted {
                 break 'batch;
             }
+            *highest = exit.max(*highest);
             writeln!(output, "{}", reply.text)?;
             if let Err(failure) = reply.exit {
                 output.flush()?;
@@ -108,7 +116,7 @@ fn print_in_order(
                 tiers.lost_time += tier.lost_time;
                 tiers.reason = tiers.reason.or(tier.reason);
             }
-            (highest, printed) = (highest.max(exit), printed + 1);
+            printed += 1;
         }
         if flushed.elapsed() >= PATIENCE {
             output.flush()?;
@@ -119,7 +127,7 @@ fn print_in_order(
     if printed < total {
         return Err(Failure::interrupted().note(format!("{printed} of {total} lines were answered")));
     }
-    Ok((highest, counts, tiers))
+    Ok((counts, tiers))
 }
 
 impl Batch<'_> {
@@ -137,7 +145,7 @@ impl Batch<'_> {
             });
             Value::from(fields).to_string()
         } else {
-            format!("{from}\t{}\t{}", to.unwrap_or_default(), plain(&answered))
+            format!("{}\t{}\t{}", printable(from), printable(to.unwrap_or_default()), plain(&answered))
         };
         match answered {
             Ok((task, answer)) => {
@@ -152,6 +160,13 @@ impl Batch<'_> {
         let (from, to) = batch_file::fields(text, self.rules.operators())?;
         let question = Question { limits: Limits::new().timeout(TRIAL_TIME), ..self.loaded.question(Some(from), to)? };
         Ok(self.rules.task(&question, Aim::Goal)?)
+    }
+
+    /// Whether a line cannot be read or asks for a state that there is not, as far as a moment's look shows.
+    fn has_bad_line(&self, lines: &[batch_file::Line]) -> bool {
+        let began = Instant::now();
+        let mut looked_at = lines.iter().take_while(|_| began.elapsed() < TRIAL_TIME);
+        looked_at.any(|(_, text)| self.trial_task(text).is_err_and(|failure| failure.exit == Exit::BadInput))
     }
 
     /// Each line has a fresh machine, so that its result does not depend on the others.

@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rustc_hash::FxHashSet;
+
 use crate::cli::failure::say;
 use crate::cli::output::{Output, colour_on_stderr};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Severity};
 
 /// Of a line longer than this, only the end is remembered.
 const LONGEST_LINE: usize = 1 << 12;
@@ -26,6 +28,8 @@ struct State {
     separator: Option<&'static str>,
     captured: Vec<u8>,
     capture_limit: usize,
+    /// The warnings so far, where none is to be shown twice.
+    warned: Option<FxHashSet<String>>,
 }
 
 impl State {
@@ -67,6 +71,7 @@ impl Console {
             separator: None,
             captured: Vec::new(),
             capture_limit: 0,
+            warned: None,
         })))
     }
 
@@ -100,8 +105,15 @@ impl Console {
         std::mem::replace(&mut self.state().separator, separator)
     }
 
+    pub(in crate::cli) fn show_warnings_once(&self) {
+        self.state().warned = Some(FxHashSet::default());
+    }
+
     pub(super) fn show(&self, diagnostic: &Diagnostic) -> io::Result<()> {
-        self.complain(&diagnostic.render(colour_on_stderr()))
+        let text = diagnostic.render(colour_on_stderr());
+        let is_repeat = diagnostic.severity == Severity::Warning
+            && self.state().warned.as_mut().is_some_and(|warned| !warned.insert(text.clone()));
+        if is_repeat { Ok(()) } else { self.complain(&text) }
     }
 
     /// Prints a message on stderr.

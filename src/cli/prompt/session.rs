@@ -11,7 +11,8 @@ use crate::cli::options::Limiting;
 use crate::cli::{drawing, interrupt, loaded};
 use crate::engine::{Answers, Machine, Stop};
 use crate::render::answer::{Answer, bindings};
-use crate::syntax::{Operators, Severity};
+use crate::syntax::{Operators, Severity, Source};
+use crate::term::Atom;
 
 const HELP: &str = "\
 Type a query and end it with a full stop. After an answer, ; asks for the next and Enter stops.
@@ -66,6 +67,16 @@ impl Session {
 
     pub(in crate::cli) fn operators(&self) -> &Operators {
         self.queries.machine.program().operators()
+    }
+
+    /// Each predicate that a text defines, with that text.
+    pub(in crate::cli) fn definitions(&self) -> Vec<((Atom, usize), Arc<Source>)> {
+        self.queries.machine.program().definitions()
+    }
+
+    /// Leaves out our `path/2` and its kind, so that they do not stand in for a program's own.
+    pub(in crate::cli) fn withhold_searches(&mut self) {
+        self.queries.machine.withdraw_foreign("path");
     }
 
     /// Loads what can be read, and shows the messages.

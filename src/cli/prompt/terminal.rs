@@ -58,6 +58,12 @@ impl Terminal {
             Ok(line) => Ok(Typed::Line(line)),
             Err(ReadlineError::Interrupted) => Ok(Typed::Cancelled),
             Err(ReadlineError::Eof) => Ok(Typed::End),
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                self.console.complain(
+                    "warning: that key did not send UTF-8, so the line is dropped; set the terminal to UTF-8",
+                )?;
+                Ok(Typed::Cancelled)
+            }
             Err(error) => Err(as_io(error)),
         }
     }

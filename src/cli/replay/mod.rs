@@ -2,7 +2,9 @@
 
 mod comparison;
 mod feed;
+mod keystrokes;
 mod messages;
+mod named;
 mod player;
 mod report;
 mod response;
@@ -57,9 +59,11 @@ pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, F
     let text = decode_characters(&read_file(&arguments.transcript)?)
         .map_err(|error| Failure::bad_input(format!("cannot read {name}: {error}")))?;
     let (transcript, console) = (Transcript::parse(&text), Console::new(None));
+    // Each restart and each consult would repeat them, until they hid the verdict.
+    console.show_warnings_once();
     let exit = replay(&transcript, rules, arguments, &console);
-    console.flush()?;
-    exit
+    let exit = super::failure::after_flushing(exit, console.flush());
+    if arguments.check { exit.map_err(Failure::without_verdict) } else { exit }
 }
 
 fn replay(
@@ -78,5 +82,9 @@ fn replay(
     if arguments.check {
         return report::print(&verdicts, &arguments.transcript, console);
     }
-    Ok(if verdicts.iter().any(|verdict| verdict.finding == Finding::Stopped) { Exit::Stopped } else { Exit::Done })
+    Ok(if verdicts.iter().any(|verdict| matches!(verdict.finding, Finding::Unknown(_))) {
+        Exit::Stopped
+    } else {
+        Exit::Done
+    })
 }

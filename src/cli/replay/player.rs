@@ -9,8 +9,9 @@ use super::Arguments;
 use super::comparison::Comparison;
 use super::feed::Feed;
 use super::messages::printed_lines;
+use super::named::Named;
 use super::report::{Finding, Verdict};
-use super::response::{Attempt, Dialect, Outcome, Response, correction};
+use super::response::{Attempt, Dialect, Outcome, Response, correction, is_result};
 use super::transcript::{Exchange, Run, ShownFile, Transcript};
 use crate::api::{Query, bundled};
 use crate::cli::failure::{Exit, Failure, warn};
@@ -55,15 +56,25 @@ impl<'a> Player<'a> {
             self.save(run.shown.iter())?;
             let mut running = None;
             for exchange in &run.exchanges {
-                let mut session = running.take().map_or_else(|| self.start(run, !verdicts.is_empty()), Ok)?;
-                let (finding, ending) = self.play_exchange(&mut session, exchange, run.dialect)?;
+                let (mut session, mut named) =
+                    running.take().map_or_else(|| self.start(run, !verdicts.is_empty()), Ok)?;
+                let (mut finding, ending) = self.play_exchange(&mut session, exchange, run.dialect)?;
+                if let Some(usurper) = named.as_mut().and_then(|named| named.usurper(&session, run, exchange)) {
+                    warn(format_args!("{usurper} would replace the rules that were named, which are loaded again"));
+                    session.load(&self.arguments.loading.sources(self.rules)?)?;
+                    session.machine().set_folders(self.folders());
+                    named.iter_mut().for_each(|named| named.restored(&session));
+                    if !matches!(finding, Finding::Differs(_)) && !only_loads(&exchange.query, &session) {
+                        finding = Finding::Unknown(format!("it ran {usurper} in place of the rules that were named"));
+                    }
+                }
                 verdicts.push(Verdict { exchange, finding });
                 match ending {
                     Ending::Stopped(Exit::Interrupted) => {
                         return Err(Failure::rendered(Exit::Interrupted, String::new()));
                     }
                     Ending::Halted(_) => {}
-                    _ => running = Some(session),
+                    _ => running = Some((session, named)),
                 }
             }
         }
@@ -82,7 +93,10 @@ impl<'a> Player<'a> {
 
     /// Where a file is looked for, in order.
     fn folders(&self) -> Vec<PathBuf> {
-        let given = [Some(self.arguments.transcript.as_path()), self.rules].into_iter().flatten().map(folder_of);
+        let given = [self.rules.filter(|rules| rules.is_file()), Some(self.arguments.transcript.as_path())]
+            .into_iter()
+            .flatten()
+            .map(folder_of);
         given.chain([Path::new(".")]).chain(self.shown.as_ref().map(TempDir::path)).map(Path::to_owned).collect()
     }
 
@@ -104,15 +118,10 @@ impl<'a> Player<'a> {
             let (name, _) = file.as_callable().filter(|(name, parts)| parts.is_empty() && name.name().contains('/'))?;
             Some(Term::atom(std::path::absolute(self.find(name.name())?).ok()?.to_str()?))
         };
-        let files = match query.as_callable()? {
-            (Atom::CONS, _) => query.split_list().0,
-            (name, [file]) if name.name() == "consult" => vec![file],
-            _ => return None,
-        };
-        Some(Term::list(files.into_iter().map(|file| found(file).unwrap_or_else(|| file.clone()))))
+        Some(Term::list(loaded_by(query)?.into_iter().map(|file| found(file).unwrap_or_else(|| file.clone()))))
     }
 
-    fn start(&self, run: &Run, is_restart: bool) -> Result<Session, Failure> {
+    fn start(&self, run: &Run, is_restart: bool) -> Result<(Session, Option<Named>), Failure> {
         if is_restart {
             self.console.print("% Prolog was started again here.\n\n")?;
         }
@@ -123,11 +132,20 @@ impl<'a> Player<'a> {
         {
             session.solve(&setting, |_| Ok(false))?;
         }
+        if run.is_foreign && self.rules.is_none() {
+            session.withhold_searches();
+        }
         let recorded = if self.rules.is_none() { &run.files[..] } else { &[] };
         let mut files = Vec::new();
         for name in recorded {
             match self.find(name) {
                 Some(file) => files.push(file),
+                None if self.arguments.check => {
+                    return Err(Failure::bad_input(format!(
+                        "the recorded Prolog was started with {name}, which was not found"
+                    ))
+                    .hint("put it beside the transcript, or name the rules before `replay`"));
+                }
                 None => warn(format_args!("the recorded Prolog was started with {name}, which was not found")),
             }
         }
@@ -142,7 +160,10 @@ impl<'a> Player<'a> {
         match loading {
             Loading::Partial if self.rules.is_some() => Err(Failure::rendered(Exit::BadInput, String::new())),
             Loading::Ended(Ending::Stopped(exit)) => Err(Failure::rendered(exit, String::new())),
-            _ => Ok(session),
+            _ => {
+                let named = self.rules.map(|_| Named::new(&session, run));
+                Ok((session, named))
+            }
         }
     }
 
@@ -158,7 +179,10 @@ impl<'a> Player<'a> {
         let recorded = Response::parse(&exchange.response, dialect, variables);
         // After Ctrl-D, what stands at a prompt is the shell's.
         if query.is_none() && recorded.steps.is_empty() {
-            return Ok((Finding::Nothing, Ending::Answered));
+            let hides_result = text.lines().skip(1).any(is_result);
+            let finding =
+                if hides_result { Finding::Unknown("it cannot be read as a query".into()) } else { Finding::Nothing };
+            return Ok((finding, Ending::Answered));
         }
         self.console.print(&format!("{PROMPT}{}\n", continued(&text)))?;
         let name = query.as_ref().and_then(|query| query.term.as_callable()).map_or("", |(name, _)| name.name());
@@ -186,7 +210,7 @@ impl<'a> Player<'a> {
             None if name == "halt" => Finding::Nothing,
             None if recorded.steps.is_empty() => Finding::Unchecked("the recording holds no result"),
             None => Finding::Same,
-            Some(_) if ending == Ending::Stopped(Exit::Stopped) => Finding::Stopped,
+            Some(_) if ending == Ending::Stopped(Exit::Stopped) => Finding::Unknown("it stopped at a limit".into()),
             Some(difference) => Finding::Differs(difference),
         };
         Ok((finding, ending))
@@ -224,4 +248,17 @@ impl<'a> Player<'a> {
         session.conclude(ending)?;
         Ok((steps, ending))
     }
+}
+
+/// The files of a query that does nothing but load them.
+fn loaded_by(query: &Term) -> Option<Vec<&Term>> {
+    match query.as_callable()? {
+        (Atom::CONS, _) => Some(query.split_list().0),
+        (name, [files]) if matches!(name.name(), "consult" | "reconsult") => loaded_by(files).or(Some(vec![files])),
+        _ => None,
+    }
+}
+
+fn only_loads(query: &str, session: &Session) -> bool {
+    read_term(query, session.operators()).is_ok_and(|query| loaded_by(&query.term).is_some())
 }

@@ -6,6 +6,7 @@ use super::comparison::{Difference, abridged};
 use super::transcript::Exchange;
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::prompt::Console;
+use crate::syntax::printable;
 
 pub(super) struct Verdict<'a> {
     pub(super) exchange: &'a Exchange,
@@ -16,8 +17,9 @@ pub(super) struct Verdict<'a> {
 pub(super) enum Finding {
     Same,
     Differs(Difference),
-    /// It met a limit, so whether it differs is unknown.
-    Stopped,
+    /// It could not be run as it was recorded, so whether it differs is unknown.
+    Unknown(String),
+    /// The recording has nothing to compare it with.
     Unchecked(&'static str),
     /// It only ended the run.
     Nothing,
@@ -32,13 +34,14 @@ pub(super) fn print(verdicts: &[Verdict<'_>], transcript: &Path, console: &Conso
             Finding::Differs(Difference { subject, recorded, now }) => {
                 (&mut different, Some(format!("{subject} differs\n%     recorded: {recorded}\n%     now:      {now}")))
             }
-            Finding::Stopped => (&mut stopped, Some("not checked: it stopped at a limit".into())),
+            Finding::Unknown(reason) => (&mut stopped, Some(format!("not checked: {}", printable(reason)))),
             Finding::Unchecked(reason) => (&mut unchecked, Some(format!("not checked: {reason}"))),
         };
         *count += 1;
         if let Some(lines) = lines {
             let query = abridged(&exchange.query.replace('\n', " "));
-            console.print(&format!("% {}:{}: {query}\n%   {lines}\n", transcript.display(), exchange.line))?;
+            let place = format!("{}:{}", transcript.display(), exchange.line);
+            console.print(&format!("% {}: {query}\n%   {lines}\n", printable(&place)))?;
         }
     }
     if same + different + stopped == 0 {

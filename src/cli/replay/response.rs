@@ -43,7 +43,19 @@ pub(super) fn is_error(line: &str) -> bool {
     ["uncaught exception:", "ERROR:", "error: ", "stopped: "].iter().any(|start| line.trim_start().starts_with(start))
 }
 
-fn is_abort(line: &str) -> bool {
+/// Whether a line is like the last of a response, whatever the query and the system were.
+pub(super) fn is_result(line: &str) -> bool {
+    let bare = without_note(line);
+    let word = bare.split_once(" ms) ").map_or(bare, |(_, word)| word);
+    let is_variable = |name: &str| {
+        name.starts_with(|first: char| first.is_uppercase())
+            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    };
+    let is_last_binding = bare.ends_with('.') && bare.split_once(" = ").is_some_and(|(name, _)| is_variable(name));
+    matches!(word, "true." | "true ." | "false." | "yes" | "no") || is_last_binding || is_error(line)
+}
+
+pub(super) fn is_abort(line: &str) -> bool {
     line.contains("(h for help) ?")
         || line.starts_with("Fatal Error: ")
         || line.ends_with("^Z")
@@ -158,6 +170,13 @@ impl Parser<'_> {
 
     fn take(&mut self, line: String) {
         let bare = without_note(&line);
+        // SWI-Prolog's keys `w` and `p` show the same answer again, in full or abridged.
+        let shown_again = ["[write]", "[print]"].iter().find_map(|note| bare.strip_suffix(note));
+        if let Some(answer) = shown_again.filter(|answer| self.ends_answer(answer.trim_end())) {
+            self.close_answer(Some(answer.trim_end()));
+            self.pending = self.steps.pop().map(|shown| shown.printed).unwrap_or_default();
+            return;
+        }
         match self.question(bare) {
             // GNU Prolog asks again after a key that it does not know.
             Some((again, asking)) if again.starts_with("Action (; for next") => self.asking = asking,

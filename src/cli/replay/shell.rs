@@ -21,10 +21,15 @@ const VALUED_OPTIONS: &[&str] = &[
     "--max-memory",
 ];
 
+const PROLOGS: [&str; 4] = ["gprolog", "swipl", "prolog", "kdsearch"];
+/// Programs that run the command after their own options.
+const WRAPPERS: [&str; 11] =
+    ["rlwrap", "rlfe", "ledit", "winpty", "env", "time", "timeout", "nice", "stdbuf", "exec", "command"];
+
 #[derive(Debug, PartialEq)]
 pub(super) enum Command<'a> {
-    /// Starts a Prolog that loads these files.
-    Prolog(Vec<String>),
+    /// Starts a Prolog that loads these files. It `is_foreign` unless it is kdsearch.
+    Prolog { files: Vec<String>, is_foreign: bool },
     /// Prints these files, after this shell prompt.
     Show { prompt: &'a str, files: Vec<String> },
 }
@@ -33,16 +38,22 @@ pub(super) enum Command<'a> {
 pub(super) fn command(line: &str) -> Option<Command<'_>> {
     let (prompt, typed) = match line.strip_prefix("Script started").and_then(|rest| rest.split_once("COMMAND=\"")) {
         Some((_, quoted)) => ("", quoted.split('"').next()?),
+        // The `script` of macOS and the BSDs gives the command a line of its own.
+        None if let Some(typed) = line.strip_prefix("Command: ") => ("", typed),
         None => split_at_prompt(line)?,
     };
     let words = shlex::split(typed.split(['<', '>', '|', ';', '&']).next()?)?;
-    let (program, arguments) = match &words[..] {
+    let is_wrapped = words.first().is_some_and(|first| WRAPPERS.contains(&program_name(first)) || first.contains('='));
+    let skipped = if is_wrapped { words.iter().position(|word| PROLOGS.contains(&program_name(word)))? } else { 0 };
+    let (program, arguments) = match &words[skipped..] {
         [cargo, ..] if cargo == "cargo" => ("kdsearch", &words[words.iter().position(|word| word == "--")? + 1..]),
-        [program, arguments @ ..] => (program.rsplit('/').next()?, arguments),
+        [program, arguments @ ..] => (program_name(program), arguments),
         [] => return None,
     };
     match program {
-        "gprolog" | "swipl" | "prolog" | "kdsearch" => Some(Command::Prolog(files(arguments))),
+        _ if PROLOGS.contains(&program) => {
+            Some(Command::Prolog { files: files(arguments), is_foreign: program != "kdsearch" })
+        }
         "cat" | "more" | "less" | "head" | "tail" | "nl"
             if arguments.iter().any(|word| word.contains('.')) || prompt.contains(['$', '@']) =>
         {
@@ -51,6 +62,10 @@ pub(super) fn command(line: &str) -> Option<Command<'_>> {
         }
         _ => None,
     }
+}
+
+fn program_name(word: &str) -> &str {
+    word.rsplit('/').next().unwrap_or(word).trim_end_matches(".exe")
 }
 
 /// A shell's prompt ends in one of `$ # % >` and a space. An arrow is no prompt, nor is a Prolog comment.
@@ -97,10 +112,13 @@ mod tests {
             "[student@lab course]$swipl -q -s a.pl -g go",
             "lab% /usr/bin/swipl 'a.pl' < input",
             "lab:~/course 12> kdsearch --transcript t.txt a.pl",
+            "student@lab:~$ rlwrap -a -c swipl a.pl",
+            "$ LANG=C time swipl.exe a.pl",
+            "Command: swipl a.pl",
             "$ cargo run --release -- a.pl",
             "Script started on 2026-01-01 [COMMAND=\"swipl a.pl\" TERM=\"xterm\"]",
         ] {
-            assert_eq!(command(line), Some(Command::Prolog(vec!["a.pl".into()])), "{line}");
+            assert!(matches!(command(line), Some(Command::Prolog { files, .. }) if files == ["a.pl"]), "{line}");
         }
     }
 

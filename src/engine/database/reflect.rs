@@ -7,7 +7,7 @@ use super::{Clause, Entry, Predicate, Program, Scope};
 use crate::data::{Relation, composed};
 use crate::engine::cell::Cell;
 use crate::engine::{builtins, library};
-use crate::syntax::{self, Operators, Place, WriteOptions};
+use crate::syntax::{self, Operators, Place, Source, WriteOptions};
 use crate::term::{Atom, Term};
 
 /// Modules whose name, as in `lists:append(..)`, reaches past the user's own definition.
@@ -135,6 +135,20 @@ impl Program {
         own.retain(|predicate| !predicate.name.name().starts_with('$'));
         own.sort_by_key(|predicate| predicate.since);
         own.into_iter().map(|predicate| (predicate.name, predicate.arity)).collect()
+    }
+
+    /// The texts that have been loaded, in the order in which they were begun.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.sources.iter().map(|loaded| &loaded.source)
+    }
+
+    /// Each predicate of the user that has clauses from a text, with that text.
+    pub(crate) fn definitions(&self) -> Vec<((Atom, usize), Arc<Source>)> {
+        let defined = |predicate: &Predicate| {
+            let source = &self.sources[predicate.source? as usize].source;
+            Some(((predicate.name, predicate.arity), Arc::clone(source)))
+        };
+        self.ids().map(|id| self.predicate(id)).filter(|predicate| predicate.exists()).filter_map(defined).collect()
     }
 
     /// Every predicate that the user's code can call, its own first.

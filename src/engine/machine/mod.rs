@@ -173,6 +173,11 @@ impl Machine {
         self.program.links[id.0 as usize] = Link::Missing;
     }
 
+    /// Takes back the predicates of this name that were provided, before any has been called.
+    pub(crate) fn withdraw_foreign(&mut self, name: &str) {
+        self.program.foreign.retain(|(provided, _), _| provided.name() != name);
+    }
+
     /// The resolved arguments of a built-in.
     #[inline]
     pub(super) fn arguments<const COUNT: usize>(&self) -> [Cell; COUNT] {

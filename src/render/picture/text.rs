@@ -8,7 +8,8 @@ use crate::knight::Bitmap;
 const ELLIPSIS: char = '…';
 
 pub(super) fn read(text: &str) -> Result<Bitmap, Error> {
-    let text = text.trim_end_matches('\n');
+    let rewritten = printed_array(text)?.or_else(|| decimal_rows(text));
+    let text = rewritten.as_deref().unwrap_or(text).trim_end_matches('\n');
     let delimiter = [',', ';', '\t'].into_iter().find(|&delimiter| text.contains(delimiter));
     // Where no sign for light is used, blanks are light, unless they are the spaces between digits.
     let is_explicit = |sign| pixel(sign) == Some(false) || sign == ELLIPSIS || sign == '1' && delimiter.is_none();
@@ -40,6 +41,37 @@ pub(super) fn read(text: &str) -> Result<Bitmap, Error> {
         picture.set_row(row, &dark);
     }
     Ok(picture)
+}
+
+/// The rows of `[[0. 1.] [1. 0.]]`, as NumPy and Python print an array, with commas between their fields.
+fn printed_array(text: &str) -> Result<Option<String>, Error> {
+    let array = text.trim_start().trim_start_matches("array(");
+    let Some((rows, _)) = array.strip_prefix('[').and_then(|rows| rows.rsplit_once(']')) else { return Ok(None) };
+    if rows.contains("...") {
+        return Err(Error::bad_input("NumPy has left out the middle of this array; write it with numpy.savetxt"));
+    }
+    let fields = |row: &str| {
+        let words =
+            row.split(|sign: char| sign.is_whitespace() || matches!(sign, ',' | '[')).filter(|word| !word.is_empty());
+        words.map(|word| word.replace("True", "1").replace("False", "0") + ",").collect::<String>()
+    };
+    Ok(Some(rows.split(']').map(fields).collect::<Vec<_>>().join("\n")))
+}
+
+/// Rows such as `0. 0. 1.` and `0,0;1,0`, whose points and commas are neither pixels nor delimiters, rewritten.
+fn decimal_rows(text: &str) -> Option<String> {
+    fn fields(line: &str) -> impl Iterator<Item = &str> {
+        line.split([' ', '\t', ';']).filter(|field| !field.is_empty())
+    }
+    let is_decimal = |field: &str| match field.split_once(['.', ',']) {
+        Some((whole, fraction)) => matches!(whole, "0" | "1") && (fraction.starts_with('0') || field.ends_with('.')),
+        None => false,
+    };
+    let is_number = |field: &str| is_decimal(field) && field.replacen(',', ".", 1).parse::<f64>().is_ok();
+    let has_columns = || text.lines().any(|line| fields(line).nth(1).is_some());
+    let row = |line: &str| fields(line).map(|field| field.replace(',', ".") + ",").collect::<String>();
+    (text.lines().flat_map(fields).all(is_number) && has_columns())
+        .then(|| text.lines().map(row).collect::<Vec<_>>().join("\n"))
 }
 
 #[derive(Clone, Copy)]
