@@ -78,12 +78,14 @@ pub(crate) fn find_state(
     if condition == Condition::FALSE {
         return Sought::Impossible;
     }
-    let mut pending = vec![region.to_vec()];
+    let (mut pending, slots) = (vec![region.to_vec()], graph.slots_read([Part::Condition(condition)]));
+    let slots = &slots[..if layout.collections.is_empty() { 0 } else { slots.len() }];
     while let Some(region) = pending.pop() {
         let mut bounds = Bounds::new(graph, &region);
         let has_states = layout.distinct.iter().all(|slots| can_be_distinct(slots, &region));
         let verdict = if has_states { bounds.verdict(condition) } else { Some(false) };
         let split = if verdict.is_none() { bounds.split(Part::Condition(condition)) } else { None };
+        let split = split.map(|split| narrower_split(split, slots, &region));
         let may_go_on = spend(1 + bounds.work() + region.len() / 8);
         match (verdict, split) {
             (Some(false), _) => {}
@@ -97,6 +99,14 @@ pub(crate) fn find_state(
         }
     }
     Sought::Impossible
+}
+
+/// Halving a word of bits tells little about any one of them, so where `split` would, one of `slots` with few codes
+/// goes first.
+fn narrower_split(split: (usize, i64), slots: &[usize], region: &[Range]) -> (usize, i64) {
+    const FEW_CODES: u128 = 256;
+    let is_narrow = |slot: &&usize| region[split.0].size() > FEW_CODES && (2..=FEW_CODES).contains(&region[**slot].size());
+    slots.iter().find(is_narrow).map_or(split, |&slot| (slot, region[slot].low.midpoint(region[slot].high - 1)))
 }
 
 fn can_be_distinct(slots: &[usize], region: &[Range]) -> bool {

@@ -4,13 +4,16 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Type, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
+use super::sharing::shared_parts;
 use super::values::{Retained, Writer};
 use crate::model::Bail;
-use crate::model::graph::{Condition, Graph};
+use crate::model::graph::{Condition, Graph, Part};
 use crate::model::routine::{Loop, Record, Routine};
 
 /// More tests than this before one branch cost more than the branches that they save.
 const TESTS_PER_BRANCH: usize = 4;
+/// A rule is not compared with more later ones than this, to see whether it excludes them.
+const MOST_COMPARED: usize = 1024;
 
 /// A rule, with the parts of its guard that are still to be tested.
 struct Pending<'a> {
@@ -40,15 +43,19 @@ pub(super) fn write_body(
     most_instructions: usize,
 ) -> Option<Retained> {
     let Routine { graph, fields, bails, records, loops, .. } = routine;
-    let mut pending = pending(graph, bails, records).into_iter().peekable();
+    let pending = pending(graph, bails, records);
     let (entry, exit) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     let &[key, estimate, output] = builder.block_params(entry) else { return None };
     let cursor = builder.declare_var(pointer_type);
     builder.def_var(cursor, output);
-    let writer = Writer::new(builder, graph, fields, key, estimate);
+    let mut writer = Writer::new(builder, graph, fields, key, estimate);
+    let tests = pending.iter().flat_map(|rule| &rule.tests).copied().map(Part::Condition);
+    let values = records.iter().flat_map(|record| &record.words).flat_map(|word| &word.parts).map(|part| Part::Value(part.0));
+    writer.keep(&shared_parts(graph, pending.len(), tests.chain(values)));
     let mut body = Body { writer, cursor, exit, misfit: bails.len(), most_instructions };
+    let mut pending = pending.into_iter().peekable();
     while let Some(first) = pending.next() {
         let (within, mut run) = (loops.get(&first.guard), vec![first]);
         run.extend(std::iter::from_fn(|| pending.next_if(|rule| loops.get(&rule.guard) == within)));
@@ -71,6 +78,8 @@ pub(super) fn write_body(
 fn pending<'a>(graph: &mut Graph, bails: &[Bail], records: &'a [Record]) -> Vec<Pending<'a>> {
     let (mut pending, mut later) = (Vec::new(), Condition::FALSE);
     for record @ &Record { guard, .. } in records.iter().rev() {
+        // Once it can no longer tell, `later` is TRUE, which costs nothing to keep up.
+        later = if pending.len() < MOST_COMPARED { later } else { Condition::TRUE };
         let is_last_to_fire = graph.are_exclusive(later, guard);
         pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Ok(record), is_last_to_fire });
         later = graph.or(later, guard);
@@ -123,15 +132,16 @@ impl Body<'_, '_> {
     }
 
     fn write_rules(&mut self, rules: Vec<Pending<'_>>) -> Option<()> {
-        let mut rules = rules.into_iter().peekable();
+        let mut rules = rules.into_iter();
         while let Some(rule) = rules.next() {
-            let Some(&opening) = rule.tests.first() else {
+            let sharers = |test| rules.as_slice().iter().take_while(|next| next.tests.contains(test)).count();
+            let Some(sharers) = rule.tests.iter().map(sharers).max() else {
                 self.write_effect(&rule);
                 (self.writer.builder.func.dfg.num_insts() <= self.most_instructions).then_some(())?;
                 continue;
             };
             let mut run = vec![rule];
-            run.extend(std::iter::from_fn(|| rules.next_if(|next| next.tests.contains(&opening))));
+            run.extend(rules.by_ref().take(sharers));
             let mut shared = run[0].tests.clone();
             shared.retain(|test| run.iter().all(|rule| rule.tests.contains(test)));
             shared.truncate(TESTS_PER_BRANCH);

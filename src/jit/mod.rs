@@ -6,6 +6,7 @@
 mod control;
 mod executable;
 mod floats;
+mod sharing;
 mod values;
 
 pub(crate) use executable::Function;

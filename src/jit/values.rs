@@ -7,7 +7,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, types};
 use cranelift_frontend::FunctionBuilder;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::floats;
 use crate::model::graph::{Array, Condition, Graph, Node, Operator, Part, Range, Value};
@@ -34,6 +34,8 @@ pub(super) struct Writer<'a, 'b> {
     estimate: ir::Value,
     /// What the blocks that lead to this one have computed, oldest first.
     known: IndexMap<Part, ir::Value, FxBuildHasher>,
+    /// What was computed at the start, with the place on the stack where it is kept.
+    kept: FxHashMap<Part, ir::StackSlot>,
     retained: Retained,
 }
 
@@ -57,11 +59,35 @@ impl<'a, 'b> Writer<'a, 'b> {
         let key_words = (0..word_count)
             .map(|word| builder.ins().load(types::I64, MemFlagsData::trusted(), key, 8 * word))
             .collect();
-        Self { builder, graph, fields, key_words, estimate, known: IndexMap::default(), retained: Retained::default() }
+        let (known, kept, retained) = Default::default();
+        Self { builder, graph, fields, key_words, estimate, known, kept, retained }
     }
 
     pub(super) fn into_retained(self) -> Retained {
         self.retained
+    }
+
+    /// Computes `parts` here, and leaves them on the stack for all later blocks.
+    pub(super) fn keep(&mut self, parts: &[Part]) {
+        let mut kept = FxHashMap::default();
+        for &part in parts {
+            let computed = match part {
+                Part::Value(value) => self.value(value),
+                Part::Condition(condition) => self.condition(condition),
+            };
+            let slot = self.builder.create_sized_stack_slot(ir::StackSlotData::new(ir::StackSlotKind::ExplicitSlot, 8, 3));
+            self.builder.ins().stack_store(types::I64, computed, slot, 0);
+            kept.insert(part, slot);
+        }
+        self.known.clear();
+        self.kept = kept;
+    }
+
+    /// A part that need not be computed again.
+    fn recall(&mut self, part: Part) -> Option<ir::Value> {
+        let width = if matches!(part, Part::Value(_)) { types::I64 } else { types::I8 };
+        let load = || Some(self.builder.ins().stack_load(types::I64, width, *self.kept.get(&part)?, 0));
+        self.known.get(&part).copied().or_else(load)
     }
 
     pub(super) fn open_scope(&self) -> usize {
@@ -94,7 +120,7 @@ impl<'a, 'b> Writer<'a, 'b> {
                 }
                 _ => {
                     let value = self.value(value);
-                    pieces.push(self.builder.ins().ishl_imm_s(value, i64::from(shift)));
+                    pieces.push(if shift == 0 { value } else { self.builder.ins().ishl_imm_s(value, i64::from(shift)) });
                 }
             }
         }
@@ -107,7 +133,7 @@ impl<'a, 'b> Writer<'a, 'b> {
     }
 
     pub(super) fn value(&mut self, value: Value) -> ir::Value {
-        if let Some(&known) = self.known.get(&Part::Value(value)) {
+        if let Some(known) = self.recall(Part::Value(value)) {
             return known;
         }
         let result = match self.graph.node(value) {
@@ -122,15 +148,15 @@ impl<'a, 'b> Writer<'a, 'b> {
             Node::Sum(sum) => {
                 let mut total = self.constant(0);
                 for &(term, factor) in &sum.terms {
-                    let term = self.value(term);
-                    let scaled = self.builder.ins().imul_imm_s(term, factor.wrapping_abs());
+                    let (term, size) = (self.value(term), factor.wrapping_abs());
+                    let scaled = if size == 1 { term } else { self.builder.ins().imul_imm_s(term, size) };
                     total = if factor < 0 {
                         self.builder.ins().isub(total, scaled)
                     } else {
                         self.builder.ins().iadd(total, scaled)
                     };
                 }
-                self.builder.ins().iadd_imm_s(total, sum.offset)
+                if sum.offset == 0 { total } else { self.builder.ins().iadd_imm_s(total, sum.offset) }
             }
             Node::Operation(operator, left, right) => self.operation(operator, *left, *right),
             Node::Lookup { index, first, table } => {
@@ -243,7 +269,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         let Some(test) = self.graph.test(condition) else {
             return self.builder.ins().iconst(types::I8, i64::from(condition == Condition::TRUE));
         };
-        if let Some(&known) = self.known.get(&Part::Condition(condition)) {
+        if let Some(known) = self.recall(Part::Condition(condition)) {
             return known;
         }
         let mut ways = BTreeMap::<Condition, Vec<Range>>::new();

@@ -29,11 +29,17 @@ impl Obstacle {
 
     /// A next state that the layout has no key for.
     pub(crate) fn unpackable() -> Self {
-        Self::new("a move leads to a state that is too large or holds a float; only integers and atoms are packed")
+        Self::new("a move leads to a state that is too large or holds a float; only integers and atoms are packed, so count in whole units")
     }
 
     pub(crate) fn too_many_shapes() -> Self {
         Self::new("the states take too many shapes; a list of fixed length, with a slot for each thing, has one")
+    }
+
+    #[cfg(feature = "native")]
+    pub(crate) fn too_much_code(rule_count: usize) -> Self {
+        let cases = if rule_count == 1 { "its one case makes".into() } else { format!("its {rule_count} cases make") };
+        Self::new(format!("{cases} too much code; let each move change one thing, or each test look at less"))
     }
 
     pub(crate) fn stopped() -> Self {

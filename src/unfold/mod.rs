@@ -11,7 +11,7 @@ use crate::engine::Program;
 use crate::model::{Amount, Layout, Move, Obstacle, RuleSet};
 use crate::term::Term;
 use evaluate::Settings;
-pub(crate) use evaluate::{TOO_MANY_CASES, Tables};
+pub(crate) use evaluate::Tables;
 use rules::Derivation;
 
 /// Rules that unfold well need less work than this, so past it the next approach is tried before more work.
@@ -23,11 +23,13 @@ pub(crate) struct Query {
     pub(crate) outputs: Vec<u32>,
 }
 
-/// How cases are kept from multiplying. The rules that come of either are exact wherever they do not bail.
+/// How cases are kept from multiplying. The rules that come of each are exact wherever they do not bail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Approach {
     /// Follows every case.
     Exhaustive,
+    /// The same, with one symbol for lists of different lengths, which a state with collections always has.
+    Merging,
     /// Bails for the cases that look rare.
     Speculative,
 }
@@ -71,7 +73,7 @@ pub(crate) fn moves(
     layout: &mut Layout,
     tag: usize,
 ) -> Result<RuleSet<Move>, Refusal> {
-    by_some_approach(source, true, |settings| {
+    by_some_approach(source, true, !layout.collections.is_empty(), |settings| {
         loop {
             let mut derivation = Derivation::new(source, layout, tag, settings);
             let rules = derivation.moves(query, unsafe_test, layout);
@@ -91,7 +93,7 @@ pub(crate) fn estimates(
     tag: usize,
     moves: Option<&RuleSet<Move>>,
 ) -> Result<RuleSet<Amount>, Refusal> {
-    by_some_approach(source, false, |settings| {
+    by_some_approach(source, false, !layout.collections.is_empty(), |settings| {
         let mut derivation = match moves {
             Some(moves) => Derivation::continuing(source, moves, tag, settings),
             None => Derivation::new(source, layout, tag, settings),
@@ -103,7 +105,7 @@ pub(crate) fn estimates(
 
 /// Rules of which some fires wherever `query` succeeds.
 pub(crate) fn test(source: Source<'_>, query: &Query, layout: &Layout, tag: usize) -> Result<RuleSet<()>, Refusal> {
-    by_some_approach(source, false, |settings| {
+    by_some_approach(source, false, !layout.collections.is_empty(), |settings| {
         let mut derivation = Derivation::new(source, layout, tag, settings);
         let rules = derivation.test(query, layout);
         derivation.finish(rules)
@@ -114,14 +116,22 @@ pub(crate) fn test(source: Source<'_>, query: &Query, layout: &Layout, tag: usiz
 fn by_some_approach<T>(
     source: Source<'_>,
     is_moves: bool,
+    has_collections: bool,
     mut attempt: impl FnMut(Settings) -> Result<T, Refusal>,
 ) -> Result<T, Refusal> {
-    let (brief, long) = (source.budget.min(FIRST_BUDGET), source.budget / source.approaches.len());
-    let briefly = source.approaches.iter().map(|approach| approach.settings(brief, is_moves));
-    let at_length = source.approaches.iter().rev().map(|approach| approach.settings(long, is_moves));
+    let (brief, long) = (source.budget.min(FIRST_BUDGET), source.budget / source.approaches.len().min(2));
+    let briefly = source.approaches.iter().map(|&approach| (approach, brief));
+    let at_length = source.approaches.iter().rev().map(|&approach| (approach, long)).filter(|_| long > brief);
+    let mut attempts: Vec<(Approach, usize)> = briefly.chain(at_length).collect();
+    if has_collections {
+        // These make many small rules, which take longer though nothing is wrong. Past that, more time seldom helps.
+        attempts.truncate(source.approaches.len());
+        attempts[0].1 = source.budget.min(if is_moves { 4 } else { 2 } * FIRST_BUDGET);
+        attempts.dedup_by(|later, _| later.0 == Approach::Merging);
+    }
     let mut first_refusal = None;
-    for settings in briefly.chain(at_length.filter(|_| long > brief)) {
-        match attempt(settings) {
+    for (approach, budget) in attempts {
+        match attempt(approach.settings(budget, is_moves)) {
             Ok(rules) => return Ok(rules),
             Err(refusal) => drop(first_refusal.get_or_insert(refusal)),
         }
@@ -134,12 +144,13 @@ fn by_some_approach<T>(
 
 impl Approach {
     fn settings(self, budget: usize, is_moves: bool) -> Settings {
-        let is_exhaustive = self == Self::Exhaustive;
+        let is_exhaustive = self != Self::Speculative;
         Settings {
             budget,
             most_filtering: if is_exhaustive { 150_000 } else { 0 },
             fuel: if is_exhaustive { 64 } else { 8 },
             keeps_places_apart: is_exhaustive && is_moves,
+            merges_lists: self == Self::Merging,
             summarises_tests: !is_exhaustive,
             trusts_samples: !is_exhaustive && is_moves,
             expects_first_answers: !is_exhaustive && !is_moves,

@@ -1,6 +1,6 @@
 //! From the answers of a query to a rule set: states become fields, and costs and estimates are checked to be numbers.
 
-use super::evaluate::{Answer, Settings, Symbol, Unfolder};
+use super::evaluate::{Answer, Settings, Stored, Symbol, Unfolder};
 use super::{Query, Refusal, Source};
 use crate::model::graph::{Condition, Graph, INTEGERS, Kind, Node, Range, SampledStates, Value};
 use crate::model::{Amount, Bail, Layout, Move, Obstacle, Rule, RuleSet};
@@ -10,6 +10,9 @@ const FINITE: i64 = f64::MAX.to_bits() as i64;
 
 /// The most combinations of fields for which the moves are unfolded one by one.
 const MOST_CASES: u128 = 64;
+
+/// More rules than this are too much for machine code.
+const MOST_RULES: usize = 40_000;
 
 /// A rule set that is being made.
 pub(super) struct Draft<Effect> {
@@ -51,13 +54,14 @@ impl<'a> Derivation<'a> {
         Ok(RuleSet { graph: self.graph, fields: self.fields, bails, rules, keeps_unsafe, work })
     }
 
-    /// The state for each combination of the few fields that stand beside distinct ones. Such a field often gives a
+    /// The codes for each combination of the few fields that stand beside distinct ones. Such a field often gives a
     /// place among them, and with that known a move is plainly a rearrangement.
-    fn cases(&mut self, layout: &Layout) -> Vec<(Condition, Symbol)> {
+    fn cases(&mut self, layout: &Layout) -> Vec<(Condition, Vec<Value>)> {
         let graph = &mut self.graph;
         let others = (0..self.fields.len()).filter(|slot| !layout.distinct.iter().any(|slots| slots.contains(slot)));
         let count = others.clone().map(|slot| graph.range(self.fields[slot]).size()).fold(1, u128::saturating_mul);
-        let are_few = count <= MOST_CASES && self.settings.keeps_places_apart && !layout.distinct.is_empty();
+        let has_places = self.settings.keeps_places_apart && !layout.distinct.is_empty();
+        let are_few = count <= MOST_CASES && has_places && layout.collections.is_empty();
         let mut cases = vec![(Condition::TRUE, self.fields.clone())];
         for slot in others.filter(|_| are_few) {
             for (guard, codes) in std::mem::take(&mut cases) {
@@ -77,7 +81,7 @@ impl<'a> Derivation<'a> {
                 true
             });
         }
-        cases.into_iter().map(|(guard, codes)| (guard, state(layout, self.tag, &codes, graph))).collect()
+        cases
     }
 
     pub(super) fn moves(
@@ -87,25 +91,36 @@ impl<'a> Derivation<'a> {
         layout: &mut Layout,
     ) -> Result<Draft<Move>, Obstacle> {
         let cases = self.cases(layout);
-        let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, self.source, self.settings), Vec::new());
+        let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, &self.fields, self.source, self.settings), Vec::new());
         let samples = layout.samples(self.tag).filter(|_| self.settings.trusts_samples);
         unfolder.samples = samples.map(|samples| SampledStates::new(&self.fields, &samples));
-        for (guard, state) in cases {
-            answers.extend(unfolder.answers(query, &state, guard, false)?);
+        for (guard, codes) in cases {
+            for (guard, state) in unfolder.states(layout, self.tag, &codes, guard) {
+                answers.extend(unfolder.answers(query, &state, guard, false)?);
+            }
         }
         let Draft { mut bails, rules: candidates } = Draft::sorted(answers);
+        if candidates.len() > MOST_RULES {
+            return Err(unfolder.too_many_cases());
+        }
         let mut safe_guards: Vec<Condition> = candidates.iter().map(|candidate| candidate.guard).collect();
         if let Some(test) = unsafe_test {
-            let most = self.settings.most_filtering;
-            let safe = unfolder.within(most, |unfolder| safe_moves(unfolder, test, &candidates).ok());
+            // A test of a few bits folds to little code, though finding that out takes as long as for any other.
+            let most = self.settings.most_filtering * if layout.collections.is_empty() { 1 } else { 20 };
+            let safe = unfolder.within(most, |unfolder| safe_moves(unfolder, test, &candidates, most));
             self.keeps_unsafe = safe.is_none();
             if let Some((guards, more_bails)) = safe {
                 safe_guards = guards;
                 bails.extend(more_bails);
             }
         }
+        let mut next_states = Vec::new();
+        for (candidate, guard) in candidates.iter().zip(safe_guards) {
+            next_states.push(unfolder.store(&layout.collections, &candidate.effect.arguments()[0], guard)?);
+        }
+        layout.collections.note(unfolder.take_lessons());
         let mut draft = Draft { bails, rules: Vec::new() };
-        for (Rule { guard: made, effect: outputs, place }, guard) in candidates.into_iter().zip(safe_guards) {
+        for (Rule { guard: made, effect: outputs, place }, cases) in candidates.into_iter().zip(next_states) {
             let here = |obstacle: Obstacle| Obstacle { place: place.clone(), ..obstacle };
             let one = Symbol::Scalar(self.graph.constant(1));
             let cost = outputs.arguments().get(1).unwrap_or(&one);
@@ -113,23 +128,23 @@ impl<'a> Derivation<'a> {
             let (cost, is_valid) = self.number(cost, Range { low: 0, ..INTEGERS }, &[Range { low: 0, high: FINITE }]);
             let bad_cost = Obstacle::new("a move's cost is negative or not a number");
             draft.bail(self.graph.deny(made, is_valid), here(bad_cost));
-            if guard == Condition::FALSE {
-                continue;
-            }
-            match self.encode(&outputs.arguments()[0], guard, cost, layout) {
-                Some(effect) => draft.rules.push(Rule { guard, effect, place }),
-                None => draft.bail(guard, here(Obstacle::unpackable())),
+            for (guard, next) in cases {
+                match next.and_then(|next| self.encode(next, guard, cost, layout)) {
+                    Some(effect) => draft.rules.push(Rule { guard, effect, place: place.clone() }),
+                    None => draft.bail(guard, here(Obstacle::unpackable())),
+                }
             }
         }
         Ok(draft)
     }
 
     /// The move to `next`, unless the layout has no room for its shape.
-    fn encode(&mut self, next: &Symbol, guard: Condition, cost: Amount, layout: &mut Layout) -> Option<Move> {
-        let (shape, words) = next.take_apart_boxed(&mut self.graph)?;
+    fn encode(&mut self, next: Stored, guard: Condition, cost: Amount, layout: &mut Layout) -> Option<Move> {
+        let (shape, words) = next.frame.take_apart_boxed(&mut self.graph)?;
         let tag = layout.admit(shape)?;
-        let (mut codes, mut fits) = (Vec::new(), Condition::TRUE);
-        for (field, word) in layout.shape(tag).1.iter().zip(words) {
+        let is_held = self.graph.not(next.misfits);
+        let (mut codes, mut fits) = (Vec::new(), self.graph.given(is_held, guard));
+        for (field, word) in layout.shape(tag).1.iter().zip(words.into_iter().chain(next.codes)) {
             let (code, has_code) = layout.domain(field).encode(word, &mut self.graph);
             let has_code = self.graph.given(has_code, guard);
             fits = self.graph.and(fits, has_code);
@@ -163,9 +178,12 @@ impl<'a> Derivation<'a> {
     }
 
     fn first_answers(&mut self, query: &Query, layout: &Layout) -> Result<Draft<Symbol>, Obstacle> {
-        let state = state(layout, self.tag, &self.fields, &mut self.graph);
-        let mut unfolder = Unfolder::new(&mut self.graph, self.source, self.settings);
-        Ok(Draft::sorted(unfolder.answers(query, &state, Condition::TRUE, true)?))
+        let mut unfolder = Unfolder::new(&mut self.graph, &self.fields, self.source, self.settings);
+        let mut answers = Vec::new();
+        for (guard, state) in unfolder.states(layout, self.tag, &self.fields, Condition::TRUE) {
+            answers.extend(unfolder.answers(query, &state, guard, true)?);
+        }
+        Ok(Draft::sorted(answers))
     }
 
     /// A number, and the condition that it is one of `integers` or that its bits are among `floats`.
@@ -181,28 +199,26 @@ impl<'a> Derivation<'a> {
     }
 }
 
-/// For each of `moves` the guard under which it leads to a safe state, and where that cannot be told.
+/// For each of `moves` the guard under which it leads to a safe state, and where that cannot be told. It gives up as
+/// soon as it is on course to take much more than `most_work`.
 fn safe_moves(
     unfolder: &mut Unfolder,
     test: &Query,
     moves: &[Rule<Symbol>],
-) -> Result<(Vec<Condition>, Vec<Bail>), Obstacle> {
-    let (mut guards, mut bails) = (Vec::new(), Vec::new());
+    most_work: usize,
+) -> Option<(Vec<Condition>, Vec<Bail>)> {
+    let (mut guards, mut bails, first_work) = (Vec::new(), Vec::new(), unfolder.graph.work);
     for Rule { guard, effect: outputs, .. } in moves {
-        let next = &outputs.arguments()[0];
-        let answers = if next.is_ground() { unfolder.answers(test, next, *guard, true)? } else { Vec::new() };
+        if guards.len() >= 32 && (unfolder.graph.work - first_work) / guards.len() * moves.len() > most_work * 3 / 2 {
+            return None;
+        }
+        let next = &unfolder.as_stored(&outputs.arguments()[0], *guard);
+        let answers = if next.is_ground() { unfolder.answers(test, next, *guard, true).ok()? } else { Vec::new() };
         let verdicts = Draft::sorted(answers);
         guards.push(verdicts.rules.iter().fold(*guard, |safe, verdict| unfolder.graph.deny(safe, verdict.guard)));
         bails.extend(verdicts.bails);
     }
-    Ok((guards, bails))
-}
-
-fn state(layout: &Layout, tag: usize, codes: &[Value], graph: &mut Graph) -> Symbol {
-    let (shape, fields) = layout.shape(tag);
-    let slots = fields.iter().zip(codes).map(|(field, &code)| Symbol::Scalar(layout.domain(field).decode(code, graph)));
-    let slots = slots.collect();
-    Symbol::assemble(shape, slots, graph)
+    Some((guards, bails))
 }
 
 impl Draft<Symbol> {

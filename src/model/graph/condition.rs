@@ -168,7 +168,7 @@ impl Graph {
         self.without(Condition::TRUE, condition)
     }
 
-    pub(super) fn either(&mut self, condition: Condition, then: Condition, otherwise: Condition) -> Condition {
+    pub(crate) fn either(&mut self, condition: Condition, then: Condition, otherwise: Condition) -> Condition {
         let (then, otherwise) = (self.and(condition, then), self.without(otherwise, condition));
         self.or(then, otherwise)
     }

@@ -28,6 +28,13 @@ impl Graph {
         (mapped.unwrap_or_else(|| self.clamp(value, range)), fits)
     }
 
+    /// The `count` bits of `word` that lie above the lowest `shift`.
+    pub(crate) fn bits_of(&mut self, word: Value, shift: usize, count: usize) -> Value {
+        let (distance, mask) = (self.constant(shift as i64), self.constant((1 << count) - 1));
+        let shifted = if shift == 0 { word } else { self.operate(Operator::ShiftRight, word, distance) };
+        if self.range(shifted).high >> count == 0 { shifted } else { self.operate(Operator::And, shifted, mask) }
+    }
+
     /// The product and the condition under which it is right, unless two unknown factors could overflow.
     pub(crate) fn multiply(&mut self, left: Value, right: Value) -> Option<(Value, Condition)> {
         for (value, other) in [(left, right), (right, left)] {

@@ -1,11 +1,13 @@
 //! A layout from sample states: which slots draw on the same values, and how far those may yet grow.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Classes, Domain, LARGEST_STATE, Layout, Marker, WIDEST, are_distinct, boxing, place_fields};
+use super::framing::Framing;
+use super::{Classes, Collections, Domain, LARGEST_STATE, Layout, Marker, WIDEST, are_distinct, boxing, place_fields};
 use crate::model::boxes::Boxes;
 use crate::model::graph::{FIRST_BOX, INTEGERS, Range, atom_word};
 use crate::model::shape::{self, Token};
@@ -28,15 +30,18 @@ const KEPT_SAMPLES: usize = 512;
 /// States that a search can meet, in the order they were found.
 #[derive(Clone, Default)]
 pub(crate) struct Samples {
-    shapes: IndexSet<Vec<Token>, FxBuildHasher>,
-    states: Vec<(usize, Vec<i64>)>,
+    pub(super) shapes: IndexSet<Vec<Token>, FxBuildHasher>,
+    pub(super) states: Vec<(usize, Vec<i64>)>,
     /// How many states came after a layout had failed on them.
-    misses: u32,
+    pub(super) misses: u32,
     /// A state that the search may never reach, which counts only if it needs no new shape.
-    hoped_for: Option<Term>,
+    pub(super) hoped_for: Option<Term>,
     boxes: Boxes,
     /// Whether slots get only the values that they were seen to hold, with no room to grow.
     is_tight: bool,
+    /// Where the states are frames, the lists that they lack and the whole states.
+    pub(super) collections: Collections,
+    pub(super) framing: Option<Arc<Framing>>,
 }
 
 /// The words seen in some slots.
@@ -108,6 +113,9 @@ impl Samples {
 
     /// Adds a state that the last layout did not hold, which makes the next one more generous.
     pub(crate) fn add_miss(&mut self, state: &Term) -> bool {
+        if let Some(framing) = self.framing.clone() {
+            return framing.with_miss(state).map(|wider| *self = wider).is_some();
+        }
         self.misses += 1;
         self.add(state)
     }
@@ -124,7 +132,7 @@ impl Samples {
         if let Some((shape, words)) = hoped_for {
             samples.states.extend(samples.shapes.get_index_of(&shape).map(|shape| (shape, words)));
         }
-        samples.guess(needs_tags)
+        samples.guess(needs_tags, &self.collections)
     }
 
     /// The same states with fewer shapes, if boxes give that.
@@ -146,25 +154,34 @@ impl Samples {
         Some(boxed)
     }
 
-    fn guess(&self, needs_tags: bool) -> Option<Layout> {
+    fn guess(&self, needs_tags: bool, collections: &Collections) -> Option<Layout> {
         let is_open = needs_tags || self.shapes.len() > 1;
         let mut classes = Classes::default();
         let slot_classes: Vec<Vec<usize>> = self.shapes.iter().map(|shape| classes.of_slots(shape)).collect();
         // A unit is what gets a domain: a class where shapes vary, and otherwise each slot.
         let units = if is_open { slot_classes.clone() } else { vec![(0..slot_classes.first()?.len()).collect()] };
         let unit_count = if is_open { classes.0.len() } else { units[0].len() };
-        let constant = if is_open || self.misses > 1 { Vec::new() } else { self.constant(&slot_classes[0]) };
+        let constant = match is_open || self.misses > 1 {
+            true => Vec::new(),
+            // Beside a set stand a few coordinates, each of which keeps to its own side of a map.
+            false if self.is_tight && !collections.is_empty() && unit_count <= 4 => (0..unit_count).map(|unit| vec![unit]).collect(),
+            false => self.constant(&slot_classes[0]),
+        };
         let (unit_domains, _) = self.observe(&units, unit_count, &constant);
         let distinct = if is_open { Vec::new() } else { self.distinct(&unit_domains, &slot_classes[0], &classes) };
         let (unit_domains, seen) = self.observe(&units, unit_count, &[constant, distinct.clone()].concat());
-        let slots: Vec<Vec<usize>> =
-            units.iter().map(|units| units.iter().filter_map(|&unit| unit_domains[unit]).collect()).collect();
+        let list_domains = collections.domains();
+        let slots_of = |units: &Vec<usize>| {
+            units.iter().filter_map(|&unit| unit_domains[unit]).chain(seen.len()..seen.len() + list_domains.len()).collect()
+        };
+        let slots: Vec<Vec<usize>> = units.iter().map(slots_of).collect();
 
         let domains = |headroom| {
             seen.iter()
                 .map(|(early, all)| {
                     all.domain(if self.is_tight { all } else { early }, headroom, self.misses > 1, &self.boxes)
                 })
+                .chain(list_domains.iter().cloned())
                 .collect::<Vec<_>>()
         };
         let words = |domains: &[Domain], tag_bits| {
@@ -193,8 +210,11 @@ impl Samples {
             distinct,
             marker: None,
             boxes: self.boxes.clone(),
+            collections: collections.clone(),
         };
-        layout.marker = Marker::guess(&layout, self.states.iter().map(|(_, words)| &words[..]));
+        if collections.is_empty() {
+            layout.marker = Marker::guess(&layout, self.states.iter().map(|(_, words)| &words[..]));
+        }
         (first_words <= WIDEST).then_some(layout)
     }
 

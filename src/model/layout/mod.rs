@@ -1,7 +1,9 @@
 //! How states are packed into keys of a few words: a tag for the shape, then a field for each slot.
 
 mod boxing;
+pub(crate) mod collections;
 mod domain;
+mod framing;
 mod guess;
 mod marker;
 mod resizing;
@@ -14,6 +16,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::boxes::Boxes;
 use super::shape::{self, Token};
 use crate::term::{Atom, Term};
+pub(crate) use collections::Collections;
 pub(crate) use domain::Domain;
 pub(crate) use guess::Samples;
 pub(crate) use marker::Marker;
@@ -90,6 +93,8 @@ pub(crate) struct Layout {
     /// Slots that say where among some distinct ones a code stands.
     pub(crate) marker: Option<Marker>,
     pub(crate) boxes: Boxes,
+    /// Their domains are the last, and so are their slots in every shape.
+    pub(crate) collections: Collections,
 }
 
 impl Layout {
@@ -147,25 +152,35 @@ impl Layout {
 
     /// The key for `state`, if it fits and its shape has a tag.
     pub(crate) fn pack<const WORDS: usize>(&self, state: &Term) -> Option<[u64; WORDS]> {
-        let (shape, words) = self.boxes.take_apart(state, LARGEST_STATE)?;
+        let (shape, words) = self.take_apart(state)?;
         self.pack_words(self.shapes.get_index_of(&shape)?, &words)
     }
 
     /// The same, giving a new shape a tag where there is room. The answer for a state never changes.
     pub(crate) fn pack_admitting<const WORDS: usize>(&mut self, state: &Term) -> Option<[u64; WORDS]> {
-        let (shape, words) = self.boxes.take_apart(state, LARGEST_STATE)?;
+        let (shape, words) = self.take_apart(state)?;
         let tag = self.admit(shape)?;
         self.pack_words(tag, &words)
+    }
+
+    fn take_apart(&self, state: &Term) -> Option<(Vec<Token>, Vec<i64>)> {
+        let (shape, mut words) = self.boxes.take_apart(&self.collections.frame(state)?, LARGEST_STATE)?;
+        words.extend(self.collections.encode(state)?);
+        Some((shape, words))
     }
 
     fn pack_words<const WORDS: usize>(&self, tag: usize, words: &[i64]) -> Option<[u64; WORDS]> {
         let codes = self.shapes[tag].iter().zip(words).map(|(field, &word)| self.domain(field).code(word));
         let codes: Vec<i64> = codes.collect::<Option<_>>()?;
-        self.keeps_invariants(&codes).then(|| self.key(tag, &codes))
+        self.frame_keeps_invariants(&codes).then(|| self.key(tag, &codes))
     }
 
     /// Whether a state with these codes is one that the rules may assume.
     pub(crate) fn keeps_invariants(&self, codes: &[i64]) -> bool {
+        self.frame_keeps_invariants(codes) && self.collections.are_valid(codes)
+    }
+
+    fn frame_keeps_invariants(&self, codes: &[i64]) -> bool {
         self.distinct.iter().all(|slots| are_distinct(slots, codes))
             && self.marker.as_ref().is_none_or(|marker| marker.holds(codes))
     }
@@ -182,10 +197,13 @@ impl Layout {
 
     pub(crate) fn unpack(&self, key: &[u64]) -> Term {
         let (shape, fields) = self.shape(self.tag(key));
-        let slots = fields.iter().map(|field| self.boxes.term(self.domain(field).word(field.code(key))));
-        shape::assemble(shape, slots.collect(), Term::clone, Term::compound)
+        let frame_fields = fields.iter().take(shape::slot_count(shape));
+        let slots = frame_fields.map(|field| self.boxes.term(self.domain(field).word(field.code(key))));
+        let frame = shape::assemble(shape, slots.collect(), Term::clone, Term::compound);
+        self.collections.fill(frame, &fields.iter().map(|field| field.code(key)).collect::<Vec<_>>())
     }
 
+    /// The tokens of a frame, and the fields of its slots and then of those of the collections.
     pub(crate) fn shape(&self, tag: usize) -> (&[Token], &[Field]) {
         let (shape, fields) = self.shapes.get_index(tag).expect("tags come from this layout");
         (shape, fields)
@@ -196,7 +214,7 @@ impl Layout {
         let (shape, fields) = self.shape(tag);
         let codes =
             |words: &Vec<i64>| fields.iter().zip(words).map(|(field, &word)| self.domain(field).code(word)).collect();
-        self.samples.get(shape)?.iter().map(codes).collect()
+        self.samples.get(shape).filter(|_| self.collections.is_empty())?.iter().map(codes).collect()
     }
 
     pub(crate) fn domain(&self, field: &Field) -> &Domain {
@@ -212,8 +230,9 @@ impl Layout {
             return None;
         }
         let classes = self.classes.of_slots(&shape);
-        let domains: Vec<usize> =
+        let mut domains: Vec<usize> =
             classes.into_iter().map(|class| *self.class_domains.get(class)?).collect::<Option<_>>()?;
+        domains.extend(self.domains.len() - self.collections.domains().len()..self.domains.len());
         let (fields, words) = place_fields(&domains, &self.domains, self.tag_bits);
         (words <= self.words).then(|| self.shapes.insert_full(shape, fields).0)
     }

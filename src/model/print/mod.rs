@@ -1,5 +1,6 @@
 //! A model as text: its slots, what is invariant, and each rule.
 
+mod collections;
 mod expression;
 
 use std::fmt::Write;
@@ -64,7 +65,7 @@ impl ShapeText<'_> {
 
     fn slots(&self) -> String {
         let (layout, fields) = (self.layout, self.layout.shape(self.tag).1);
-        let pattern = self.pattern(self.tag, (0..fields.len()).map(slot_name));
+        let pattern = self.pattern(self.tag, (0..shape::slot_count(layout.shape(self.tag).0)).map(slot_name));
         let mut text = match layout.shape_count() {
             1 => format!("State: {pattern}\n"),
             count => format!("State, shape {} of {count}: {pattern}\n", self.tag + 1),
@@ -75,6 +76,7 @@ impl ShapeText<'_> {
             let values = words_text(layout, domain, &[domain.codes()], self.detail);
             let _ = writeln!(text, "  {} in {values}", slot_list(alike));
         }
+        text += &self.collections(&slots);
         if self.detail == Detail::Identity {
             let places: Vec<_> = fields.iter().map(|field| (field.word, field.shift, field.bits)).collect();
             let _ = writeln!(text, "  {} words, {} bits of tag, fields {places:?}", layout.words(), layout.tag_bits());

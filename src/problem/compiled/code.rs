@@ -55,7 +55,7 @@ impl Code {
             Err(Failure::Unavailable) => Ok(Self::interpreted(routine)),
             Err(Failure::Cancelled) => Err(Obstacle::stopped().into()),
             Err(Failure::TooLarge) => Err(Refusal {
-                obstacle: Obstacle::new(format!("the cases make too much code; {}", crate::unfold::TOO_MANY_CASES)),
+                obstacle: Obstacle::too_much_code(routine.records.len()),
                 least_budget: if most == MOST_INSTRUCTIONS { usize::MAX } else { budget },
             }),
         }

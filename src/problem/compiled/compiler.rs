@@ -179,11 +179,14 @@ impl<'a> Compiler<'a> {
         let (length, mut kept, mut verdict) = (words / GROUP, first, Vec::<[u64; 1]>::new());
         for start in (first..output.len()).step_by(length) {
             let key = output[start..].as_flattened();
-            verdict.clear();
-            if !self.answer(key, Purpose::UnsafeTest, 0, &mut verdict) {
-                self.bails += 1;
-                output.truncate(first);
-                return false;
+            // Picking each of several equal items gives the same state many times in a row.
+            if start == first || output[start..start + length] != output[start - length..start] {
+                verdict.clear();
+                if !self.answer(key, Purpose::UnsafeTest, 0, &mut verdict) {
+                    self.bails += 1;
+                    output.truncate(first);
+                    return false;
+                }
             }
             output.copy_within(start..start + length, kept);
             kept += if verdict.is_empty() { length } else { 0 };

@@ -13,6 +13,7 @@
 
 mod closed;
 mod code;
+mod collecting;
 mod compilation;
 mod compiler;
 mod explanation;

@@ -7,6 +7,7 @@
 
 use std::sync::Arc;
 
+use super::collecting;
 use super::fitting;
 use super::subject::{Allowance, Subject};
 use super::survey::{self, Survey};
@@ -18,6 +19,8 @@ use crate::unfold::Refusal;
 
 const MOST_WIDENINGS: usize = 6;
 const MOST_SHAPES: usize = 4096;
+
+const LISTS_CHANGE: &str = "the moves may give a list a member or an order that the model has no code for";
 
 /// How hard to try for a closed model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +42,7 @@ impl Patience {
 }
 
 /// A model, and if it is open a state whose successor does not fit, where one is known.
-type Outcome = (Model, Option<Term>);
+pub(super) type Outcome = (Model, Option<Term>);
 
 struct Modelling<'a> {
     subject: &'a Subject,
@@ -57,9 +60,12 @@ pub(super) fn model(
     allowance: Allowance,
 ) -> Result<Model, Refusal> {
     let mut modelling = Modelling { subject, allowance, spare: patience.budget() };
-    let guess = survey.samples.layout(needs_tags).filter(|layout| layout.pack::<WIDEST>(&subject.start).is_some());
-    let guess = guess.ok_or_else(|| Obstacle::new("the start state does not pack into 512 bits"))?;
-    let (first, misfit) = modelling.in_layout(guess, allowance.budget)?;
+    let (samples, (first, misfit)) = collecting::first_model(survey, &mut |samples, budget| {
+        let guess = samples.layout(needs_tags).filter(|layout| layout.pack::<WIDEST>(&subject.start).is_some());
+        let guess = guess.ok_or_else(|| Obstacle::new("the start state does not pack into 512 bits"))?;
+        modelling.spare = patience.budget();
+        modelling.in_layout(guess, budget.min(allowance.budget))
+    })?;
     let best = if needs_tags {
         first
     } else if let Some(fitted) = modelling.fitted(&first, patience) {
@@ -67,8 +73,8 @@ pub(super) fn model(
     } else {
         let is_as_quick =
             |model: &Model| patience == Patience::Thorough || model.layout.words() <= first.layout.words();
-        let closed = modelling.tightened(&survey.samples, &first.layout);
-        let closed = closed.or_else(|| modelling.widened(&survey.samples, &first.layout, misfit));
+        let closed = modelling.tightened(&samples, &first.layout);
+        let closed = closed.or_else(|| modelling.widened(&samples, &first.layout, misfit));
         closed.filter(is_as_quick).unwrap_or(first)
     };
     best.verify().map_err(Obstacle::unverified)?;
@@ -134,6 +140,10 @@ impl Modelling<'_> {
                 Err(refusal) if tag == 0 => return Err(refusal),
                 Err(refusal) => return Ok((Model { leak: Some(refusal.obstacle), ..model }, None)),
             };
+            if !model.layout.collections.lessons.is_empty() {
+                model.moves.push(Arc::new(moves));
+                return Ok((Model { leak: Some(Obstacle::new(LISTS_CHANGE)), ..model }, None));
+            }
             let proof = closure::close(&mut moves, &model.layout, &mut |work| self.spend(work));
             self.spare = self.spare.saturating_sub(moves.work);
             model.moves.push(Arc::new(moves));

@@ -32,7 +32,7 @@ pub(crate) struct Method {
 impl Default for Method {
     fn default() -> Self {
         let backend = if cfg!(feature = "native") { Backend::Machine } else { Backend::Interpreter };
-        Self { approaches: &[Approach::Exhaustive, Approach::Speculative], backend }
+        Self { approaches: &[Approach::Exhaustive, Approach::Merging, Approach::Speculative], backend }
     }
 }
 

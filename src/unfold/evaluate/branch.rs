@@ -12,6 +12,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use super::collect::FOLD;
 use super::symbol::{LARGEST, Symbol};
 use super::{Answer, Answers, Call, Obstacle, UNUSABLE_TERM, Unfolder};
 use crate::engine::Scope;
@@ -60,6 +61,8 @@ impl Work {
 pub(super) struct Branch {
     pub(super) guard: Condition,
     pub(super) clause: usize,
+    /// Branches that come of different choices have different numbers, where that keeps their items known.
+    pub(super) choice: u32,
     pub(super) origin: Option<Rc<Place>>,
     pub(super) work: Result<Work, Rc<Obstacle>>,
 }
@@ -77,7 +80,7 @@ pub(super) enum Phase {
 
 impl Branch {
     pub(super) fn new(guard: Condition, work: Result<Work, Rc<Obstacle>>) -> Self {
-        Self { guard, clause: 0, origin: None, work }
+        Self { guard, clause: 0, choice: 0, origin: None, work }
     }
 
     /// This branch as a later step of one in `clause`. The earlier choice of a clause stays its origin.
@@ -107,11 +110,11 @@ impl Branch {
 /// The parts of a control construct that are goals.
 pub(super) fn control_parts(goal: &Symbol) -> Option<(Atom, &[Symbol])> {
     let Symbol::Compound(structure) = goal else { return None };
-    match (structure.name, structure.arguments.len()) {
-        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2)
-        | (Atom::NOT_PROVABLE, 1) => Some((structure.name, &structure.arguments)),
-        _ => None,
-    }
+    is_control(structure.name, structure.arguments.len()).then_some((structure.name, &structure.arguments))
+}
+
+pub(super) fn is_control(name: Atom, arity: usize) -> bool {
+    matches!((name, arity), (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2) | (Atom::NOT_PROVABLE, 1))
 }
 
 fn weight(goal: &Symbol) -> usize {
@@ -207,12 +210,13 @@ impl Unfolder<'_> {
                     let Goal { symbol, place, .. } = work.goals.pop().expect("a running branch has a goal");
                     if matches!(symbol, Symbol::Fixed(Term::Atom(Atom::CUT))) {
                         cuts = self.graph.or(cuts, branch.guard);
-                        next.push(Branch { work: Ok(work), ..branch });
+                        next.push(Branch { work: Ok(work), choice: 0, ..branch });
                         continue;
                     }
                     let wanted = Symbol::NIL;
                     let call = Call { goal: symbol, wanted, guard: branch.guard, scope, place, is_first_enough: false };
-                    let successors = self.step(call, work)?;
+                    let mut successors = self.step(call, work)?;
+                    self.number_choices(&mut successors, branch.choice);
                     next.extend(
                         successors.into_iter().map(|successor| successor.continuing(branch.clause, &branch.origin)),
                     );
@@ -241,10 +245,26 @@ impl Unfolder<'_> {
                 call.is_first_enough = self.commits(&work, variables.clone());
                 let wanted: Vec<u32> = variables.into_iter().filter(|&variable| work.mentions(variable)).collect();
                 call.wanted = Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect());
-                let answers = self.solve(&call)?;
+                let answers = self.solve_goal(&mut call)?;
                 Ok(answers.into_iter().map(|answer| self.resume(&call, &work, &wanted, answer)).collect())
             }
         }
+    }
+
+    /// Solves a goal of a body, and if it is one of the user's, keeps its account.
+    pub(super) fn solve_goal(&mut self, call: &mut Call) -> Answers {
+        let (Scope::User, Some(place), Some((name, arguments))) = (call.scope, &call.place, call.goal.as_callable(self.graph))
+        else {
+            return self.solve(call);
+        };
+        let own_place = self.inner_places.get(&(Rc::as_ptr(place).addr(), name, arguments.len()));
+        let place = own_place.cloned().flatten().unwrap_or_else(|| place.clone());
+        let (name, arity) = if name.name() == FOLD { (Atom::new("findall"), 3) } else { (name, arguments.len()) };
+        self.accounts.enter(&place, name, arity, self.graph.work);
+        call.place = Some(place);
+        let answers = self.solve(call);
+        self.accounts.leave(answers.as_deref().unwrap_or_default(), self.graph.work);
+        answers
     }
 
     fn enter(&self, call: &Call, guard: Condition, mut work: Work, body: &Symbol) -> Branch {
@@ -267,8 +287,9 @@ impl Unfolder<'_> {
         let template = Symbol::tuple(wanted.iter().copied().map(Symbol::Variable).collect());
         let inner = Call { wanted: template, is_first_enough, ..call.for_goal(test.clone()) };
         let is_bare = is_first_enough && wanted.is_empty();
-        let answers =
-            if is_bare && self.settings.summarises_tests { self.bare_test(inner)? } else { self.solve_body(&inner)? };
+        let answers = self.ignoring_repeats(is_first_enough || self.ignores_repeats, |this| {
+            if is_bare && this.settings.summarises_tests { this.bare_test(inner) } else { this.solve_body(&inner) }
+        })?;
         let guards: Vec<Condition> =
             answers.iter().filter(|answer| answer.outcome.is_ok()).map(|answer| answer.guard).collect();
         let succeeds = self.graph.any(&guards);

@@ -1,6 +1,9 @@
 //! Built-ins that test, take apart and build terms.
 
+use std::rc::Rc;
+
 use super::collect::FOLD;
+use super::lists::List;
 use super::symbol::{LARGEST, Symbol};
 use super::unify::identical;
 use super::{Answers, Call, Unfolder};
@@ -11,12 +14,19 @@ use crate::term::{Atom, Term};
 /// The most answers of `between/3` that are unrolled, where its bounds are known and where they depend on the state.
 const LONGEST_COUNT: i64 = 4096;
 const LONGEST_OPEN_COUNT: i64 = 128;
+/// The size of the largest list that is split into all its cases.
+const LONGEST_SPLIT: usize = 17;
+
+const UNSORTABLE: &str = "this needs the order of a sorted list whose items are too unlike or too many to compile";
 
 pub(super) const WAITS: &str =
     "this goal may wait for a variable, which compiled code cannot do; put it after the goals that bind its arguments";
 
 impl Unfolder<'_> {
     pub(super) fn builtin(&mut self, call: &Call, name: Atom, arguments: &[Symbol]) -> Answers {
+        if let Some(answers) = self.builtin_on_lists(call, name) {
+            return answers;
+        }
         let condition = match (name.name(), arguments) {
             ("=", [left, right]) => return self.unify(call, left, right),
             ("\\=", [left, right]) => {
@@ -71,6 +81,43 @@ impl Unfolder<'_> {
         Ok(self.succeed_if(call, condition))
     }
 
+    /// Shows a built-in as much of its lists as it must see, unless it sees enough already.
+    fn builtin_on_lists(&mut self, call: &Call, name: Atom) -> Option<Answers> {
+        let (goal, arguments) = (&call.goal, call.goal.arguments());
+        let first = goal.first_list()?;
+        let list = match name.name() {
+            "=" | "\\=" | "var" | "nonvar" | "ground" | "is_list" | "copy_term" | "term_variables" => return None,
+            "findall" | FOLD | "throw" | "is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=" | "between" => return None,
+            _ if goal.contents().has_unsorted => {
+                let sorted = self.all_sorted(goal, call.guard);
+                return Some(sorted.map_or_else(|| call.bail(UNSORTABLE), |goal| self.solve(&call.for_goal(goal))));
+            }
+            "==" | "\\==" | "@<" | "@>" | "@=<" | "@>=" | "compare" | "length" => return None,
+            "functor" | "arg" | "compound" | "atomic" | "atom" | "integer" | "number" | "float" | "callable" => {
+                arguments.iter().find_map(|argument| argument.list_tail().filter(|_| argument.arguments().is_empty()))?
+            }
+            "=.." if arguments[0].arguments().len() > 1 && !arguments[1].contents().has_list => return None,
+            _ if first.size() > LONGEST_SPLIT => return Some(call.bail(self.cannot_take_list(call))),
+            _ => first,
+        };
+        Some(self.split_list(call, list))
+    }
+
+    /// Solves the goal again for each way that `list` can begin.
+    fn split_list(&mut self, call: &Call, list: &Rc<List>) -> Answers {
+        let Some(cases) = self.cases(list, call.guard) else { return call.bail(UNSORTABLE) };
+        let mut answers = Vec::new();
+        for (guard, begun) in cases {
+            answers.extend(self.solve(&Call { guard, ..call.for_goal(call.goal.with_list(list, &begun)) })?);
+        }
+        Ok(self.merge_answers(answers))
+    }
+
+    fn cannot_take_list(&self, call: &Call) -> String {
+        let goal = self.describe(call);
+        format!("{goal} cannot be compiled for a long list whose length varies; go through it with member/2 or a recursion")
+    }
+
     fn type_test(&mut self, test: &str, term: &Symbol) -> Option<Condition> {
         let truth = |holds: bool| if holds { Condition::TRUE } else { Condition::FALSE };
         let is_variable = matches!(term, Symbol::Variable(_));
@@ -91,7 +138,7 @@ impl Unfolder<'_> {
             "atomic" if is_variable => Condition::FALSE,
             "atomic" => self.graph.not(compound),
             "ground" => truth(term.is_ground()),
-            "is_list" => truth(term.split_list().1.is_nil()),
+            "is_list" => truth(term.split_list().1.is_nil() || term.list_tail().is_some()),
             "string" => truth(matches!(term, Symbol::Fixed(Term::Text(_)))),
             "integer" => integer,
             "float" => float,
@@ -162,10 +209,14 @@ impl Unfolder<'_> {
             Symbol::Variable(_) => Condition::TRUE,
             _ => Condition::FALSE,
         };
-        if tail.is_nil() {
+        let more = match tail {
+            Symbol::List(list) => list.length(self.graph),
+            _ => tail.is_nil().then(|| self.graph.constant(0)),
+        };
+        if let Some(more) = more {
             let mut answers =
                 call.bail_if(self.graph.deny(call.guard, is_count), "length/2 is given a length that is no count");
-            let found = self.integer(items.len() as i64);
+            let found = Symbol::Scalar(self.graph.offset(more, items.len() as i64));
             answers.extend(self.unify(call, length, &found)?);
             return Ok(answers);
         }

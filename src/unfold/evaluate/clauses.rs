@@ -3,11 +3,11 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use super::branch::{Branch, control_parts};
+use super::branch::{Branch, control_parts, is_control};
 use super::large::Table;
 use super::symbol::Symbol;
 use super::unify::Bindings;
-use super::{Answer, Answers, Call, UNUSABLE_TERM, Unfolder, variable_count};
+use super::{Answer, Answers, Call, Obstacle, UNUSABLE_TERM, Unfolder, variable_count};
 use crate::engine::{Clause, Resolved, Scope};
 use crate::model::graph::{Condition, Graph};
 use crate::syntax::{Operators, Place, Reader, Source};
@@ -49,6 +49,7 @@ pub(super) struct Rule {
     pub(super) head: Symbol,
     pub(super) goals: Vec<(Symbol, Option<Rc<Place>>)>,
     pub(super) variable_count: u32,
+    is_fact: bool,
     /// Only the user's clauses have one.
     pub(super) place: Option<Rc<Place>>,
 }
@@ -59,8 +60,40 @@ pub(super) struct Activation {
     arity: usize,
     guard: Condition,
     input_size: usize,
+    /// The size of each argument that is a list with gaps, and 0 for the others.
+    list_sizes: Vec<usize>,
     /// How many of the calls that led here made progress only by testing the state.
     guesses: usize,
+}
+
+impl Activation {
+    fn of(call: &Call, name: Atom) -> Self {
+        let arguments = call.goal.arguments();
+        let input_size = arguments.iter().filter(|argument| argument.is_ground()).map(Symbol::size).sum();
+        let list_size = |argument: &Symbol| if let Symbol::List(list) = argument { list.size() } else { 0 };
+        let list_sizes = arguments.iter().filter(|_| call.goal.contents().has_list).map(list_size).collect();
+        Self { name, arity: arguments.len(), guard: call.guard, input_size, list_sizes, guesses: 0 }
+    }
+
+    /// Whether it is plainly nearer to the end of its recursion.
+    fn is_nearer_than(&self, outer: &Self) -> bool {
+        self.input_size < outer.input_size
+            || self.list_sizes.iter().zip(&outer.list_sizes).any(|(size, outer)| (1..*outer).contains(size))
+    }
+}
+
+impl Rule {
+    /// Whether it takes the argument at `position` apart as a list, and calls `name` with the rest in its place.
+    fn recurses_on(&self, name: Atom, position: usize) -> bool {
+        let (items, Symbol::Variable(rest)) = self.head.arguments()[position].split_list() else { return false };
+        let is_recursion = |part: &Symbol| match part {
+            Symbol::Compound(call) if call.name == name && call.arguments.len() == self.head.arguments().len() => {
+                call.arguments[position].mentions(*rest)
+            }
+            _ => false,
+        };
+        !items.is_empty() && self.goals.iter().any(|goal| goal.0.subterms().any(is_recursion))
+    }
 }
 
 impl Unfolder<'_> {
@@ -94,6 +127,9 @@ impl Unfolder<'_> {
         let arguments = call.goal.arguments();
         match self.callee(scope, name, arguments.len()) {
             Callee::Builtin => self.builtin(call, name, arguments),
+            Callee::Clauses(Scope::Library, _) if self.merges_lists() && let Some(answers) = self.list_predicate(call, name) => {
+                Ok(answers)
+            }
             Callee::Clauses(scope, parts) => self.activate(call, name, scope, &parts),
             Callee::TooLarge => {
                 Err(call.obstacle(format!("{}/{} has too many clauses to compile", name.name(), arguments.len())))
@@ -111,9 +147,9 @@ impl Unfolder<'_> {
         let Some((name, arguments)) = closure.as_callable(self.graph) else { return self.split_cases(call, closure) };
         let goal = Symbol::compound(name, [arguments, extra].concat());
         let call = Call { scope: Scope::User, ..call.for_goal(goal) };
-        let is_control = control_parts(&call.goal).is_some()
+        let is_construct = control_parts(&call.goal).is_some()
             || matches!(name, Atom::CALL | Atom::COLON | Atom::CUT | Atom::TRUE | Atom::FAIL | Atom::FALSE);
-        if scope == Scope::User || is_control {
+        if scope == Scope::User || is_construct {
             self.solve_body(&call)
         } else {
             self.call_predicate(&call, scope, name)
@@ -122,33 +158,28 @@ impl Unfolder<'_> {
 
     fn activate(&mut self, call: &Call, name: Atom, scope: Scope, parts: &[Part]) -> Answers {
         let arguments = call.goal.arguments();
-        let input_sizes = arguments.iter().filter(|argument| argument.is_ground()).map(Symbol::size);
-        let mut activation =
-            Activation { name, arity: arguments.len(), guard: call.guard, input_size: input_sizes.sum(), guesses: 0 };
+        let mut activation = Activation::of(call, name);
         if let Some(outer) = self.activation(name, arguments.len()) {
-            activation.guesses =
-                outer.guesses + usize::from(outer.guard != call.guard && activation.input_size >= outer.input_size);
+            activation.guesses = outer.guesses + usize::from(outer.guard != call.guard && !activation.is_nearer_than(outer));
         }
         if activation.guesses > self.settings.fuel {
-            let reason = format!("{}/{} recurses further than compiled code follows it", name.name(), arguments.len());
+            let reason = format!(
+                "{}/{} recurses further than compiled code follows it; make each turn a move, or give it a smaller bound",
+                name.name(),
+                arguments.len()
+            );
             return Ok(call.bail_for_values(call.guard, reason));
         }
         self.active.push(activation);
-        let mut branches = Vec::new();
-        for (clause, part) in parts.iter().enumerate() {
-            let (started, place) = match part {
-                Part::Rule(rule) => (self.start(call, rule).into_iter().collect(), &rule.place),
-                Part::Facts(rows, place) => (self.look_up(call, rows).map(|found| self.after(call, found))?, place),
-                Part::Table(table, place) => {
-                    (self.look_up_large(call, table).map(|found| self.after(call, found))?, place)
-                }
-            };
-            self.first_clause = self.first_clause.take().or_else(|| place.clone());
-            let origin = place.clone().filter(|_| parts.len() > 1);
-            branches.extend(started.into_iter().map(|branch| branch.continuing(clause, &origin)));
-        }
+        let walk = self.walk(call, name, parts);
+        let is_walk = usize::from(walk.is_some());
+        self.walks += is_walk;
+        let (with_first, without_first) = walk.unzip();
+        let mut branches = self.start_clauses(with_first.as_ref().unwrap_or(call), parts)?;
+        branches.extend(without_first.map(|branch| branch.continuing(branches.len(), &None)));
         let answers = self.run(branches, scope, call)?;
         let mut answers = self.drop_unseen(call, answers);
+        self.walks -= is_walk;
         self.active.pop();
         match &mut answers[..] {
             _ if self.is_active(name, arguments.len()) => {}
@@ -166,21 +197,84 @@ impl Unfolder<'_> {
         answers.into_iter().map(start).collect()
     }
 
-    fn start(&mut self, call: &Call, rule: &Rule) -> Option<Branch> {
+    /// Where the predicate recurses down a list with gaps: the call for the states that have its first cell, and for
+    /// the others a branch that makes the call again without it.
+    fn walk(&mut self, call: &Call, name: Atom, parts: &[Part]) -> Option<(Call, Branch)> {
+        let arguments = call.goal.arguments();
+        let is_walked = |position: usize| {
+            parts.iter().any(|part| matches!(part, Part::Rule(rule) if rule.recurses_on(name, position)))
+        };
+        let (position, (present, lists)) = arguments.iter().enumerate().find_map(|(position, argument)| {
+            let Symbol::List(list) = argument else { return None };
+            Some((position, is_walked(position).then(|| self.with_and_without_first(list, call.guard))??))
+        })?;
+        let [with_first, without_first] = lists.map(|list| {
+            let mut arguments = arguments.to_vec();
+            arguments[position] = list;
+            Symbol::compound(name, arguments)
+        });
+        let mut work = self.new_work(call, call.wanted.clone());
+        self.push(&mut work, &without_first, &call.place);
+        let (here, elsewhere) = (self.graph.assume(call.guard, present), self.graph.deny(call.guard, present));
+        Some((Call { guard: here, ..call.for_goal(with_first) }, Branch::new(elsewhere, Ok(work))))
+    }
+
+    fn start_clauses(&mut self, call: &Call, parts: &[Part]) -> Result<Vec<Branch>, Obstacle> {
+        let mut branches = Vec::new();
+        for part in parts {
+            let (started, place) = match part {
+                Part::Rule(rule) => (self.start(call, rule), &rule.place),
+                Part::Facts(rows, place) => {
+                    let answers = match call.goal.contents().has_list {
+                        true => self.match_each(call, rows)?,
+                        false => self.look_up(call, rows)?,
+                    };
+                    (self.after(call, answers), place)
+                }
+                Part::Table(table, place) => {
+                    let answers = self.look_up_large(call, table)?;
+                    (self.after(call, answers), place)
+                }
+            };
+            self.first_clause = self.first_clause.take().or_else(|| place.clone());
+            // A fact that a move looks up, such as a direction, says less about it than the clause that does so.
+            let is_rule = matches!(part, Part::Rule(rule) if !rule.is_fact);
+            let origin = place.clone().filter(|_| parts.len() > 1 && (is_rule || self.active.len() == 1));
+            // The cases of one rule run one after another, as clauses do, each with the item that it has found.
+            let (first, step) = (branches.len(), usize::from(matches!(part, Part::Rule(_))));
+            branches.extend((0..).zip(started).map(|(case, branch)| branch.continuing(first + case * step, &origin)));
+        }
+        Ok(branches)
+    }
+
+    /// The answers of facts for a goal that no table can be keyed by.
+    fn match_each(&mut self, call: &Call, facts: &[Term]) -> Answers {
+        let mut answers = Vec::new();
+        for fact in facts {
+            self.charge(1, call)?;
+            let Some(fact) = Symbol::from_term(fact, 0, self.graph) else { return call.bail(UNUSABLE_TERM) };
+            answers.extend(self.unify(call, &call.goal, &fact)?);
+        }
+        Ok(answers)
+    }
+
+    fn start(&mut self, call: &Call, rule: &Rule) -> Vec<Branch> {
         let first = self.reserve_variables(rule.variable_count);
         let rename = |symbol: &Symbol| symbol.bind(&mut |number| Some(Symbol::Variable(first + number)));
-        let mut bindings = Bindings::default();
-        let unifies = bindings.unify(&rename(&rule.head), &call.goal, self.graph);
-        let guard = Some(self.graph.assume(call.guard, unifies)).filter(|&guard| guard != Condition::FALSE)?;
-        if bindings.is_unusable {
-            return call.bail_if(guard, UNUSABLE_TERM).pop().map(Branch::finished);
-        }
-        let mut work = self.new_work(call, bindings.resolve(&call.wanted));
-        for (goal, place) in rule.goals.iter().rev() {
-            self.graph.work += goal.size() / 4;
-            self.push(&mut work, &bindings.resolve(&rename(goal)), if place.is_some() { place } else { &call.place });
-        }
-        Some(Branch::new(guard, Ok(work)))
+        let unifiers = self.unifiers(call.guard, Condition::TRUE, Bindings::default(), &rename(&rule.head), &call.goal);
+        let start = |(guard, bindings): (Condition, Bindings)| {
+            let work = call.answer(guard, &bindings).outcome.map(|answer| {
+                let mut work = self.new_work(call, answer);
+                for (goal, place) in rule.goals.iter().rev() {
+                    self.graph.work += goal.size() / 4;
+                    let place = if place.is_some() { place } else { &call.place };
+                    self.push(&mut work, &bindings.resolve(&rename(goal)), place);
+                }
+                work
+            });
+            Branch::new(guard, work)
+        };
+        unifiers.into_iter().map(start).collect()
     }
 
     pub(super) fn callee(&mut self, scope: Scope, name: Atom, arity: usize) -> Callee {
@@ -206,7 +300,7 @@ impl Unfolder<'_> {
             ));
         }
         if definition.is_dynamic() && !self.source.is_database_fixed {
-            return Some(Callee::Refused("is dynamic, and the rules change the database as they run"));
+            return Some(Callee::Refused("is dynamic, and the rules change the database as they run; keep what changes in the state"));
         }
         if let Some(table) = self.source.tables.get(name, arity, definition) {
             let place = table.place.clone().map(Rc::new);
@@ -260,14 +354,27 @@ impl Unfolder<'_> {
             };
             let symbol = Symbol::from_term(goal, 0, self.graph)?;
             let symbol = self.as_body(&symbol);
-            goals.push((
-                if scope == Scope::Library { self.with_users_goals(&symbol) } else { symbol },
-                place(goal).map(Rc::new),
-            ));
+            let own_place = place(goal).map(Rc::new);
+            own_place.iter().for_each(|own_place| self.note_inner_places(own_place, goal, place));
+            goals.push((if scope == Scope::Library { self.with_users_goals(&symbol) } else { symbol }, own_place));
         }
         let variable_count = variable_count(head).max(variable_count(body));
         let head = Symbol::from_term(head, 0, self.graph)?;
-        Some(Rule { head: self.as_body(&head), goals, variable_count, place: None })
+        Some(Rule { head: self.as_body(&head), goals, variable_count, is_fact: *body == Term::Atom(Atom::TRUE), place: None })
+    }
+
+    /// Where a control construct calls one predicate twice, its own place stands for both.
+    fn note_inner_places(&mut self, outer: &Rc<Place>, goal: &Term, place: &dyn Fn(&Term) -> Option<Place>) {
+        let Some((_, parts)) = goal.as_callable().filter(|(name, parts)| is_control(*name, parts.len())) else { return };
+        for part in parts {
+            match part.as_callable() {
+                Some((name, arguments)) if !is_control(name, arguments.len()) => {
+                    let entry = self.inner_places.entry((Rc::as_ptr(outer).addr(), name, arguments.len()));
+                    entry.and_modify(|twice| *twice = None).or_insert_with(|| place(part).map(Rc::new));
+                }
+                _ => self.note_inner_places(outer, part, place),
+            }
+        }
     }
 
     /// A goal that the library was handed must find the user's predicates, as it does through `call/1`.

@@ -2,6 +2,7 @@
 
 use super::branch::Work;
 use super::clauses::Callee;
+use super::lists::Cell;
 use super::symbol::Symbol;
 use super::{Answer, Answers, Call, Obstacle, Unfolder};
 use crate::engine::Scope;
@@ -49,7 +50,7 @@ impl Unfolder<'_> {
     fn gather(&mut self, call: &Call, item: &Symbol, goal: &Symbol) -> Result<(Vec<Answer>, Vec<Item>), Obstacle> {
         let inner = Call { wanted: item.clone(), is_first_enough: false, ..call.for_goal(goal.clone()) };
         let (mut bails, mut items) = (Vec::new(), Vec::new());
-        for answer in self.solve_body(&inner)? {
+        for answer in self.ignoring_repeats(false, |this| this.solve_body(&inner))? {
             match &answer.outcome {
                 Ok(item) => items.push((self.graph.given(answer.guard, call.guard), self.renamed(item))),
                 Err(_) => bails.push(answer),
@@ -60,6 +61,10 @@ impl Unfolder<'_> {
 
     /// Each list that the items can make, with its guard. Those that are guessed not to occur are added to `bails`.
     fn lists(&mut self, call: &Call, items: Vec<Item>, bails: &mut Vec<Answer>) -> Result<Vec<Item>, Obstacle> {
+        if self.merges_lists() && items.iter().all(|(_, item)| item.is_ground() && !item.contents().has_unsorted) {
+            let cells = items.into_iter().map(|(is_there, item)| Cell::new(is_there, item, self.graph));
+            return Ok(vec![(call.guard, Symbol::of_cells(cells.collect()))]);
+        }
         let mut lists = vec![(call.guard, Symbol::NIL)];
         for (is_there, item) in items.into_iter().rev() {
             self.charge(lists.len(), call)?;
@@ -83,7 +88,7 @@ impl Unfolder<'_> {
 
     pub(super) fn find_all(&mut self, call: &Call, item: &Symbol, goal: &Symbol, list: &Symbol) -> Answers {
         let tail = list.split_list().1;
-        if !tail.is_nil() && !matches!(tail, Symbol::Variable(_)) {
+        if !tail.is_nil() && !matches!(tail, Symbol::Variable(_) | Symbol::List(_)) {
             return call.bail("findall/3 is given a result that is no list");
         }
         let (mut answers, items) = self.gather(call, item, goal)?;

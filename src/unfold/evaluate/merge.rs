@@ -5,7 +5,8 @@
 
 use std::rc::Rc;
 
-use super::branch::{Branch, Phase};
+use super::branch::{Branch, Phase, Work};
+use super::lists::{Alignment, alignment};
 use super::symbol::Symbol;
 use super::{Answer, Unfolder};
 use crate::model::graph::{Condition, Value};
@@ -18,10 +19,12 @@ pub(super) enum Likeness {
     Same,
 }
 
-/// Compares two sequences of symbols under one renaming of variables.
+/// Compares two sequences of symbols under one renaming of variables. With `merges_lists`, lists of different lengths
+/// may have the same shape.
 pub(super) fn likeness<'a>(
     lefts: impl Iterator<Item = &'a Symbol>,
     rights: impl Iterator<Item = &'a Symbol>,
+    merges_lists: bool,
 ) -> Likeness {
     let mut pending: Vec<(&Symbol, &Symbol)> = lefts.zip(rights).collect();
     let (mut renaming, mut likeness) = (Vec::<(u32, u32)>::new(), Likeness::Same);
@@ -39,8 +42,14 @@ pub(super) fn likeness<'a>(
             }
             (Symbol::Fixed(left), Symbol::Fixed(right)) if left == right => {}
             (Symbol::Compound(left), Symbol::Compound(right)) if Rc::ptr_eq(left, right) && pair.0.is_ground() => {}
+            (left, right) if merges_lists && let Some(alignment) = alignment(left, right) => match alignment {
+                Alignment::ByParts(parts) => pending.extend(parts),
+                Alignment::Whole(Likeness::Different) => return Likeness::Different,
+                Alignment::Whole(Likeness::SameShape) => likeness = Likeness::SameShape,
+                Alignment::Whole(Likeness::Same) => {}
+            },
             (Symbol::Compound(left), Symbol::Compound(right))
-                if left.name == right.name && pair.0.size() == pair.1.size() =>
+                if left.name == right.name && (merges_lists || pair.0.size() == pair.1.size()) =>
             {
                 if left.arguments.len() != right.arguments.len() {
                     return Likeness::Different;
@@ -66,9 +75,12 @@ impl Unfolder<'_> {
     }
 
     /// Merges the branches of `phase`. One moves up only past branches that exclude it, which keeps the order of answers.
-    pub(super) fn merge(&mut self, branches: Vec<Branch>, phase: Phase) -> Vec<Branch> {
+    pub(super) fn merge(&mut self, mut branches: Vec<Branch>, phase: Phase) -> Vec<Branch> {
         if phase == Phase::Bailed || branches.iter().filter(|branch| branch.phase() == phase).nth(1).is_none() {
             return branches;
+        }
+        if phase == Phase::Finished && branches.iter().any(|branch| branch.choice != 0) && self.are_cases(&branches) {
+            branches.iter_mut().for_each(|branch| branch.choice = 0);
         }
         let mut groups: Vec<Group> = Vec::new();
         for branch in branches {
@@ -85,6 +97,23 @@ impl Unfolder<'_> {
         groups.into_iter().map(|group| self.fuse(group.members)).collect()
     }
 
+    /// Numbers the successors of a branch. Two choices may happen to exclude each other later, as a jump and its
+    /// reverse do, but merging them would turn known members into values that depend on the state.
+    pub(super) fn number_choices(&mut self, successors: &mut [Branch], inherited: u32) {
+        let wants_members_known = self.settings.keeps_places_apart && self.walks == 0 && self.has_slots_for_items();
+        let are_choices = wants_members_known && successors.len() > 1 && !self.are_cases(successors);
+        for successor in successors {
+            self.last_choice += u32::from(are_choices);
+            successor.choice = if are_choices { self.last_choice } else { inherited };
+        }
+    }
+
+    /// Whether no state takes more than one of `branches`, leaving aside those that bail.
+    fn are_cases(&mut self, branches: &[Branch]) -> bool {
+        let guards: Vec<Condition> = branches.iter().filter(|branch| branch.work.is_ok()).map(|branch| branch.guard).collect();
+        self.exclude_each_other(&guards)
+    }
+
     fn find_partner(&mut self, groups: &[Group], branch: &Branch, phase: Phase) -> Option<usize> {
         let work = branch.work.as_ref().ok()?;
         let is_bare_test =
@@ -98,13 +127,20 @@ impl Unfolder<'_> {
             }
             if leader.phase() == phase
                 && other.goals.len() == work.goals.len()
-                && likeness(other.symbols(), work.symbols()) != Likeness::Different
-                && (is_bare_test || !self.stay_apart(leader.guard, branch.guard))
+                && self.can_merge(other, work)
+                && (is_bare_test || (leader.choice == branch.choice && !self.stay_apart(leader.guard, branch.guard)))
             {
                 return Some(position);
             }
         }
         None
+    }
+
+    fn can_merge(&self, left: &Work, right: &Work) -> bool {
+        match likeness(left.symbols(), right.symbols(), self.merges_lists()) {
+            Likeness::SameShape => !left.symbols().chain(right.symbols()).any(|symbol| symbol.contents().has_rest),
+            likeness => likeness == Likeness::Same,
+        }
     }
 
     pub(super) fn stay_apart(&mut self, left: Condition, right: Condition) -> bool {
@@ -142,6 +178,7 @@ impl Unfolder<'_> {
     /// One symbol for several of the same shape, with the variables of the first.
     pub(super) fn blend(&mut self, selectors: &[Condition], symbols: &[&Symbol]) -> Symbol {
         match symbols[0] {
+            _ if self.merges_lists() && let Some(list) = self.blend_lists(selectors, symbols) => list,
             Symbol::Scalar(_) => Symbol::Scalar(self.blend_values(selectors, symbols)),
             Symbol::Float(_) => Symbol::Float(self.blend_values(selectors, symbols)),
             Symbol::Compound(first)

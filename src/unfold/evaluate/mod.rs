@@ -14,6 +14,7 @@
 //! that one state back to the engine.
 
 mod arithmetic;
+mod blame;
 mod branch;
 mod builtins;
 mod clauses;
@@ -21,6 +22,7 @@ mod collect;
 mod facts;
 mod guess;
 mod large;
+mod lists;
 mod merge;
 mod order;
 mod sharing;
@@ -30,15 +32,18 @@ mod unify;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Query, Source};
 use crate::engine::{Machine, Scope};
 use crate::model::Obstacle;
-use crate::model::graph::{Condition, Graph, SampledStates};
+use crate::model::graph::{Condition, Graph, SampledStates, Value};
+use crate::model::layout::collections::Lesson;
 use crate::syntax::Place;
 use crate::term::{Atom, Term};
 pub(crate) use large::Tables;
+pub(super) use lists::Stored;
 pub(super) use symbol::Symbol;
 
 #[derive(Clone)]
@@ -69,6 +74,8 @@ pub(crate) struct Settings {
     pub(super) fuel: usize,
     /// Keeps a branch for each place of a unique item, such as a blank, so that each move has fixed positions.
     pub(super) keeps_places_apart: bool,
+    /// Makes one symbol of lists of different lengths, even where the state has none.
+    pub(super) merges_lists: bool,
     /// Keeps only whether a test succeeds, and not by which of its cases.
     pub(super) summarises_tests: bool,
     /// Guesses that answers have only the sizes that they have in sample states.
@@ -116,6 +123,12 @@ impl Call {
         answers
     }
 
+    /// The answer that `bindings` give.
+    fn answer(&self, guard: Condition, bindings: &unify::Bindings) -> Answer {
+        let unusable = || Err(Rc::new(self.obstacle(UNUSABLE_TERM)));
+        Answer::new(guard, if bindings.is_unusable { unusable() } else { Ok(bindings.resolve(&self.wanted)) })
+    }
+
     fn bail(&self, reason: impl Into<String>) -> Answers {
         Ok(self.bail_if(self.guard, reason))
     }
@@ -123,6 +136,8 @@ impl Call {
 
 pub(super) struct Unfolder<'a> {
     pub(super) graph: &'a mut Graph,
+    /// The code in each slot of the state.
+    fields: Vec<Value>,
     source: Source<'a>,
     next_check: usize,
     settings: Settings,
@@ -137,14 +152,26 @@ pub(super) struct Unfolder<'a> {
     first_clause: Option<Rc<Place>>,
     /// Sample states, where sizes of answers are to be guessed from them.
     pub(super) samples: Option<SampledStates>,
+    /// The collections of the state.
+    loaded: Rc<[lists::Loaded]>,
+    lessons: IndexSet<Lesson, FxBuildHasher>,
+    /// How many recursions down lists with gaps are under way.
+    walks: usize,
+    last_choice: u32,
+    /// Whether only a first answer is sought, so that one which repeats the last can change nothing.
+    ignores_repeats: bool,
+    accounts: blame::Accounts,
+    /// The places of the goals inside a control construct, by the address of its own place, the name and the arity.
+    inner_places: FxHashMap<(usize, Atom, usize), Option<Rc<Place>>>,
 }
 
 impl<'a> Unfolder<'a> {
-    pub(super) fn new(graph: &'a mut Graph, source: Source<'a>, settings: Settings) -> Self {
+    pub(super) fn new(graph: &'a mut Graph, fields: &[Value], source: Source<'a>, settings: Settings) -> Self {
         let (procedures, active) = Default::default();
         Self {
             next_check: graph.work + CHECK_INTERVAL,
             graph,
+            fields: fields.to_vec(),
             source,
             settings,
             procedures,
@@ -155,6 +182,13 @@ impl<'a> Unfolder<'a> {
             loops: large::Loops::default(),
             first_clause: None,
             samples: None,
+            loaded: Rc::default(),
+            lessons: IndexSet::default(),
+            walks: 0,
+            last_choice: 0,
+            ignores_repeats: false,
+            accounts: blame::Accounts::default(),
+            inner_places: FxHashMap::default(),
         }
     }
 
@@ -168,7 +202,7 @@ impl<'a> Unfolder<'a> {
         let goal = goal.bind(&mut |number| (number == first).then(|| state.clone()));
         self.first_clause = None;
         let call = Call { goal, wanted, guard, scope: Scope::User, place: None, is_first_enough };
-        let mut answers = self.solve_query(&call)?;
+        let mut answers = self.ignoring_repeats(is_first_enough, |this| this.solve_query(&call))?;
         for answer in answers.iter_mut().filter(|answer| answer.origin.is_none()) {
             answer.origin = self.first_clause.clone();
         }
@@ -180,8 +214,21 @@ impl<'a> Unfolder<'a> {
         let budget = self.settings.budget;
         self.settings.budget = budget.min(self.graph.work + work);
         let result = task(self).filter(|_| self.graph.work <= self.settings.budget);
+        (self.active, self.depth, self.walks) = Default::default();
         self.settings.budget = budget;
         result
+    }
+
+    fn ignoring_repeats<T>(&mut self, ignores_repeats: bool, task: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.ignores_repeats, ignores_repeats);
+        let result = task(self);
+        self.ignores_repeats = outer;
+        result
+    }
+
+    /// Whether lists of different lengths become one symbol, as they must where the state has such lists.
+    fn merges_lists(&self) -> bool {
+        self.settings.merges_lists || !self.loaded.is_empty()
     }
 
     fn reserve_variables(&mut self, count: u32) -> u32 {
@@ -203,9 +250,21 @@ impl<'a> Unfolder<'a> {
     }
 
     fn charge(&mut self, work: usize, call: &Call) -> Result<(), Obstacle> {
+        self.spend(work, |this| {
+            let obstacle = this.too_many_cases();
+            Obstacle { place: obstacle.place.or_else(|| call.place.as_deref().cloned()), ..obstacle }
+        })
+    }
+
+    /// Names the goal that makes the most cases.
+    pub(super) fn too_many_cases(&mut self) -> Obstacle {
+        self.accounts.obstacle(self.graph.work)
+    }
+
+    fn spend(&mut self, work: usize, too_much: impl FnOnce(&mut Self) -> Obstacle) -> Result<(), Obstacle> {
         self.graph.work += work;
         if self.graph.work > self.settings.budget {
-            return Err(call.obstacle(format!("this goal has too many cases to compile; {TOO_MANY_CASES}")));
+            return Err(too_much(self));
         }
         if self.graph.work > self.next_check {
             let done = self.graph.work - self.next_check + CHECK_INTERVAL;
@@ -223,16 +282,10 @@ impl<'a> Unfolder<'a> {
         if guard == Condition::FALSE { Vec::new() } else { vec![Answer::new(guard, Ok(call.wanted.clone()))] }
     }
 
-    /// The one answer of `left = right` where `condition` holds.
+    /// The answers of `left = right` where `condition` holds, which exclude each other.
     fn unify_if(&mut self, call: &Call, condition: Condition, left: &Symbol, right: &Symbol) -> Vec<Answer> {
-        let mut bindings = unify::Bindings::default();
-        let unifies = bindings.unify(left, right, self.graph);
-        let both = self.graph.and(condition, unifies);
-        let guard = self.graph.assume(call.guard, both);
-        if bindings.is_unusable || guard == Condition::FALSE {
-            return call.bail_if(guard, UNUSABLE_TERM);
-        }
-        vec![Answer::new(guard, Ok(bindings.resolve(&call.wanted)))]
+        let unifiers = self.unifiers(call.guard, condition, unify::Bindings::default(), left, right);
+        unifiers.into_iter().map(|(guard, bindings)| call.answer(guard, &bindings)).collect()
     }
 
     fn unify(&mut self, call: &Call, left: &Symbol, right: &Symbol) -> Answers {
@@ -247,8 +300,6 @@ impl<'a> Unfolder<'a> {
 /// Work between two looks at the clock.
 const CHECK_INTERVAL: usize = 5000;
 
-pub(crate) const TOO_MANY_CASES: &str = "each choice in a move multiplies them, and so does each list whose length \
-                                         varies, as from sort/2, delete/3 or setof/3";
 const UNUSABLE_TERM: &str = "this goal builds a term that is cyclic or too large to compile";
 
 fn variable_count(term: &Term) -> u32 {

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{Amount, signs};
+use super::arithmetic::signs;
+use super::lists::compare_cells;
 use super::symbol::{Structure, Symbol};
 use super::{Answers, Call, Unfolder};
-use crate::model::graph::{Condition, INTEGERS, Kind, Range, Value, atom_word};
+use crate::model::graph::{Condition, Graph, INTEGERS, Kind, Operator, Range, Value, atom_word};
 use crate::term::{Atom, Term};
 
 const UNORDERED: &str = "this compares unbound variables, or values whose order is not known when compiling";
@@ -16,9 +17,17 @@ const MOST_RANKED: usize = 1 << 14;
 
 /// Where one term comes before another, and where the two are the same.
 #[derive(Clone, Copy)]
-struct Order {
-    less: Condition,
-    same: Condition,
+pub(super) struct Order {
+    pub(super) less: Condition,
+    pub(super) same: Condition,
+}
+
+impl Order {
+    /// This order, with its ties broken by `next`.
+    pub(super) fn then(self, next: Self, graph: &mut Graph) -> Self {
+        let decides = graph.and(self.same, next.less);
+        Self { less: graph.or(self.less, decides), same: graph.and(self.same, next.same) }
+    }
 }
 
 impl From<std::cmp::Ordering> for Order {
@@ -31,7 +40,7 @@ impl From<std::cmp::Ordering> for Order {
 impl Unfolder<'_> {
     /// The condition for each of `<`, `=` and `>`.
     fn outcomes(&mut self, left: &Symbol, right: &Symbol) -> Option<[Condition; 3]> {
-        let Order { less, same } = self.order(left, right)?;
+        let Order { less, same } = order(left, right, self.graph)?;
         let not_greater = self.graph.or(less, same);
         Some([less, same, self.graph.not(not_greater)])
     }
@@ -56,101 +65,101 @@ impl Unfolder<'_> {
         }
         Ok(answers)
     }
+}
 
-    fn order(&mut self, left: &Symbol, right: &Symbol) -> Option<Order> {
-        match (left, right) {
-            (Symbol::Variable(first), Symbol::Variable(second)) => (first == second).then(|| first.cmp(second).into()),
-            (Symbol::Compound(first), Symbol::Compound(second)) => {
-                let by_arity = first.arguments.len().cmp(&second.arguments.len());
-                let mut whole = Order::from(by_arity.then_with(|| first.name.standard_order(second.name)));
-                for (left, right) in first.arguments.iter().zip(&second.arguments) {
-                    if whole.same == Condition::FALSE {
-                        break;
-                    }
-                    let part = self.order(left, right)?;
-                    let decides = self.graph.and(whole.same, part.less);
-                    whole =
-                        Order { less: self.graph.or(whole.less, decides), same: self.graph.and(whole.same, part.same) };
+/// Neither term holds a list that is yet to be sorted.
+pub(super) fn order(left: &Symbol, right: &Symbol, graph: &mut Graph) -> Option<Order> {
+    match (left, right) {
+        (Symbol::Variable(first), Symbol::Variable(second)) => (first == second).then(|| first.cmp(second).into()),
+        (Symbol::List(_), _) | (_, Symbol::List(_)) => {
+            compare_cells([&left.cells(graph)?, &right.cells(graph)?], &mut order, graph)
+        }
+        (Symbol::Compound(first), Symbol::Compound(second)) => {
+            let by_arity = first.arguments.len().cmp(&second.arguments.len());
+            let mut whole = Order::from(by_arity.then_with(|| first.name.standard_order(second.name)));
+            for (left, right) in first.arguments.iter().zip(&second.arguments) {
+                if whole.same == Condition::FALSE {
+                    break;
                 }
-                Some(whole)
+                whole = whole.then(order(left, right, graph)?, graph);
             }
-            (&Symbol::Scalar(value), Symbol::Compound(like)) if self.graph.is_box(value) != Condition::FALSE => {
-                self.order_box(value, like)
-            }
-            (Symbol::Compound(like), &Symbol::Scalar(value)) if self.graph.is_box(value) != Condition::FALSE => {
-                let Order { less: greater, same } = self.order_box(value, like)?;
-                let not_less = self.graph.or(greater, same);
-                Some(Order { less: self.graph.not(not_less), same })
-            }
-            (Symbol::Variable(_), _) | (_, Symbol::Compound(_)) => Some(std::cmp::Ordering::Less.into()),
-            (_, Symbol::Variable(_)) | (Symbol::Compound(_), _) => Some(std::cmp::Ordering::Greater.into()),
-            (&Symbol::Scalar(first), &Symbol::Scalar(second))
-                if [first, second].iter().any(|&side| self.graph.range(side).within(INTEGERS)) =>
-            {
-                Some(self.order_words(first, second))
-            }
-            _ => self.order_by_rank(left, right).or_else(|| self.order_numbers(left, right)),
+            Some(whole)
         }
-    }
-
-    /// A value that may be a box against a compound, whose arguments matter only where the box has its functor.
-    fn order_box(&mut self, value: Value, compound: &Rc<Structure>) -> Option<Order> {
-        let blank = Symbol::compound(compound.name, vec![Symbol::NIL; compound.arguments.len()]);
-        let by_functor = self.order_by_rank(&Symbol::Scalar(value), &blank)?;
-        let Some((is_alike, opened)) = Symbol::opened(value, compound, self.graph) else { return Some(by_functor) };
-        let inner = self.order(&opened, &Symbol::Compound(Rc::clone(compound)))?;
-        let (inside, outside) = (self.graph.and(is_alike, inner.less), self.graph.deny(by_functor.less, is_alike));
-        Some(Order { less: self.graph.or(inside, outside), same: self.graph.and(is_alike, inner.same) })
-    }
-
-    fn order_words(&mut self, left: Value, right: Value) -> Order {
-        let difference = self.graph.subtract(left, right);
-        Order {
-            less: self.graph.inside(difference, Range::up_to(-1)),
-            same: self.graph.inside(difference, Range::point(0)),
+        (&Symbol::Scalar(value), Symbol::Compound(like)) if graph.is_box(value) != Condition::FALSE => {
+            order_box(value, like, graph)
         }
+        (Symbol::Compound(like), &Symbol::Scalar(value)) if graph.is_box(value) != Condition::FALSE => {
+            let Order { less: greater, same } = order_box(value, like, graph)?;
+            let not_less = graph.or(greater, same);
+            Some(Order { less: graph.not(not_less), same })
+        }
+        (Symbol::Variable(_), _) | (_, Symbol::Compound(_)) => Some(std::cmp::Ordering::Less.into()),
+        (_, Symbol::Variable(_)) | (Symbol::Compound(_), _) => Some(std::cmp::Ordering::Greater.into()),
+        (&Symbol::Scalar(first), &Symbol::Scalar(second))
+            if [first, second].iter().any(|&side| graph.range(side).within(INTEGERS)) =>
+        {
+            Some(order_words(first, second, graph))
+        }
+        _ => order_by_rank(left, right, graph).or_else(|| order_numbers(left, right, graph)),
     }
+}
 
-    /// Sorts all that either side can be, and compares places in that order.
-    fn order_by_rank(&mut self, left: &Symbol, right: &Symbol) -> Option<Order> {
-        let sides = [self.possibilities(left)?, self.possibilities(right)?];
-        let mut all: Vec<&Term> = sides.iter().flat_map(|(_, terms)| terms).map(|(_, term)| term).collect();
-        all.sort_unstable();
-        all.dedup();
-        self.graph.work += all.len();
-        let [left, right] = sides.each_ref().map(|(value, terms)| {
-            let rank = |(word, term): &(i64, Term)| (*word, all.partition_point(|&other| other < term) as i64);
-            self.graph.translate(*value, terms.iter().map(rank).collect::<FxHashMap<_, _>>(), 0)
-        });
-        Some(self.order_words(left, right))
-    }
+/// A value that may be a box against a compound, whose arguments matter only where the box has its functor.
+fn order_box(value: Value, compound: &Rc<Structure>, graph: &mut Graph) -> Option<Order> {
+    let blank = Symbol::compound(compound.name, vec![Symbol::NIL; compound.arguments.len()]);
+    let by_functor = order_by_rank(&Symbol::Scalar(value), &blank, graph)?;
+    let Some((is_alike, opened)) = Symbol::opened(value, compound, graph) else { return Some(by_functor) };
+    let inner = order(&opened, &Symbol::Compound(Rc::clone(compound)), graph)?;
+    let (inside, outside) = (graph.and(is_alike, inner.less), graph.deny(by_functor.less, is_alike));
+    Some(Order { less: graph.or(inside, outside), same: graph.and(is_alike, inner.same) })
+}
 
-    /// A value, and the term for each word that it can be.
-    fn possibilities(&mut self, atomic: &Symbol) -> Option<(Value, Vec<(i64, Term)>)> {
-        let (Symbol::Scalar(value) | Symbol::Float(value)) = *atomic else {
-            return Some((self.graph.constant(0), vec![(0, atomic.to_term(&[], self.graph)?)]));
-        };
-        let words = self.graph.words(value, MOST_RANKED)?;
-        let term = |word| match atomic {
-            Symbol::Float(_) => Kind::Float.read(word).into(),
-            _ => self.graph.boxes.term(word),
-        };
-        Some((value, words.into_iter().map(|word| (word, term(word))).collect()))
+fn order_words(left: Value, right: Value, graph: &mut Graph) -> Order {
+    let difference = graph.subtract(left, right);
+    Order {
+        less: graph.inside(difference, Range::up_to(-1)),
+        same: graph.inside(difference, Range::point(0)),
     }
+}
 
-    /// An integer against a float that is known, where a tie puts the float first.
-    fn order_numbers(&mut self, left: &Symbol, right: &Symbol) -> Option<Order> {
-        let amount = |symbol: &Symbol| match *symbol {
-            Symbol::Scalar(value) if self.graph.range(value).within(INTEGERS) => Some((Kind::Integer, value)),
-            Symbol::Float(value) if !f64::from_bits(self.graph.as_constant(value)? as u64).is_nan() => {
-                Some((Kind::Float, value))
-            }
-            _ => None,
-        };
-        let [left, right] =
-            [amount(left)?, amount(right)?].map(|(kind, value)| Amount { guard: Condition::TRUE, kind, value });
-        let (difference, _) = self.difference(left, right);
-        let less = self.graph.inside(difference, Range::up_to(if left.kind == Kind::Float { 0 } else { -1 }));
-        Some(Order { less, same: Condition::FALSE })
-    }
+/// Sorts all that either side can be, and compares places in that order.
+fn order_by_rank(left: &Symbol, right: &Symbol, graph: &mut Graph) -> Option<Order> {
+    let sides = [possibilities(left, graph)?, possibilities(right, graph)?];
+    let mut all: Vec<&Term> = sides.iter().flat_map(|(_, terms)| terms).map(|(_, term)| term).collect();
+    all.sort_unstable();
+    all.dedup();
+    graph.work += all.len();
+    let [left, right] = sides.each_ref().map(|(value, terms)| {
+        let rank = |(word, term): &(i64, Term)| (*word, all.partition_point(|&other| other < term) as i64);
+        graph.translate(*value, terms.iter().map(rank).collect::<FxHashMap<_, _>>(), 0)
+    });
+    Some(order_words(left, right, graph))
+}
+
+/// A value, and the term for each word that it can be.
+fn possibilities(atomic: &Symbol, graph: &mut Graph) -> Option<(Value, Vec<(i64, Term)>)> {
+    let (Symbol::Scalar(value) | Symbol::Float(value)) = *atomic else {
+        return Some((graph.constant(0), vec![(0, atomic.to_term(&[], graph)?)]));
+    };
+    let words = graph.words(value, MOST_RANKED)?;
+    let term = |word| match atomic {
+        Symbol::Float(_) => Kind::Float.read(word).into(),
+        _ => graph.boxes.term(word),
+    };
+    Some((value, words.into_iter().map(|word| (word, term(word))).collect()))
+}
+
+/// An integer against a float that is known, where a tie puts the float first.
+fn order_numbers(left: &Symbol, right: &Symbol, graph: &mut Graph) -> Option<Order> {
+    let amount = |symbol: &Symbol| match *symbol {
+        Symbol::Scalar(value) if graph.range(value).within(INTEGERS) => Some((Kind::Integer, value)),
+        Symbol::Float(value) if !f64::from_bits(graph.as_constant(value)? as u64).is_nan() => {
+            Some((Kind::Float, value))
+        }
+        _ => None,
+    };
+    let [(left_kind, left), (right_kind, right)] = [amount(left)?, amount(right)?];
+    let sign = graph.operate(Operator::Compare([left_kind, right_kind]), left, right);
+    let less = graph.inside(sign, Range::up_to(if left_kind == Kind::Float { 0 } else { -1 }));
+    Some(Order { less, same: Condition::FALSE })
 }

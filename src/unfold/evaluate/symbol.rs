@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::lists::{Contents, List};
 use crate::model::graph::{Condition, Graph, Kind, Value, word_atom};
 use crate::model::shape::{self, Token};
 use crate::term::{Atom, Term};
@@ -18,6 +19,8 @@ pub(crate) enum Symbol {
     /// An atomic term that is the same in every state.
     Fixed(Term),
     Compound(Rc<Structure>),
+    /// A list whose length or order depends on the state.
+    List(Rc<List>),
 }
 
 #[derive(Debug)]
@@ -25,6 +28,7 @@ pub(crate) struct Structure {
     pub(super) name: Atom,
     pub(super) arguments: Vec<Symbol>,
     is_ground: bool,
+    contents: Contents,
     size: usize,
 }
 
@@ -37,7 +41,8 @@ impl Symbol {
         }
         let is_ground = arguments.iter().all(Self::is_ground);
         let size = arguments.iter().map(Self::size).fold(1, usize::saturating_add);
-        Self::Compound(Rc::new(Structure { name, arguments, is_ground, size }))
+        let contents = arguments.iter().map(Self::contents).fold(Contents::default(), Contents::join);
+        Self::Compound(Rc::new(Structure { name, arguments, is_ground, contents, size }))
     }
 
     /// Holds several symbols as one.
@@ -80,6 +85,7 @@ impl Symbol {
             Self::Scalar(value) => graph.boxes.term(graph.as_constant(*value)?),
             Self::Float(value) => Kind::Float.read(graph.as_constant(*value)?).into(),
             Self::Fixed(term) => term.clone(),
+            Self::List(_) => return None,
             Self::Compound(structure) => {
                 let arguments = structure.arguments.iter().map(|argument| argument.to_term(variables, graph));
                 Term::compound(structure.name, arguments.collect::<Option<Vec<_>>>()?)
@@ -96,7 +102,7 @@ impl Symbol {
     }
 
     /// The shape and the values in its slots, unless there is a variable or a float that depends on the state.
-    fn take_apart(&self, graph: &Graph) -> Option<(Vec<Token>, Vec<Value>)> {
+    pub(super) fn take_apart(&self, graph: &Graph) -> Option<(Vec<Token>, Vec<Value>)> {
         let (mut shape, mut values) = (Vec::new(), Vec::new());
         for symbol in self.subterms() {
             shape.push(match symbol {
@@ -152,8 +158,20 @@ impl Symbol {
         }
     }
 
-    pub(super) fn size(&self) -> usize {
-        if let Self::Compound(structure) = self { structure.size } else { 1 }
+    pub(in crate::unfold) fn size(&self) -> usize {
+        match self {
+            Self::Compound(structure) => structure.size,
+            Self::List(list) => list.size(),
+            _ => 1,
+        }
+    }
+
+    pub(super) fn contents(&self) -> Contents {
+        match self {
+            Self::Compound(structure) => structure.contents,
+            Self::List(list) => list.contents(),
+            _ => Contents::default(),
+        }
     }
 
     pub(crate) fn arguments(&self) -> &[Self] {

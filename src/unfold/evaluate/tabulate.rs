@@ -29,7 +29,7 @@ impl Unfolder<'_> {
         unknowns
     }
 
-    fn describe(&self, call: &Call) -> String {
+    pub(super) fn describe(&self, call: &Call) -> String {
         let callable = call.goal.as_callable(self.graph);
         callable.map_or_else(|| "this goal".into(), |(name, arguments)| format!("{}/{}", name.name(), arguments.len()))
     }
@@ -68,6 +68,7 @@ impl Unfolder<'_> {
     pub(super) fn tabulate(&mut self, call: &Call, name: Atom) -> Answers {
         let arity = call.goal.arguments().len();
         if !self.source.is_database_fixed
+            || call.goal.contents().has_list
             || !matches!(self.source.program.resolve(Scope::User, name, arity), Resolved::Builtin)
         {
             return call.bail(format!("{} cannot be compiled here", self.describe(call)));

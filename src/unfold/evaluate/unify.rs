@@ -1,15 +1,22 @@
 //! Unification and identity of symbols, which hold under a condition on the state.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
+use super::Unfolder;
+use super::lists::{List, identical_lists};
 use super::symbol::{LARGEST, Symbol};
 use crate::model::graph::{Condition, Graph};
+use crate::term::Atom;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Bindings {
     values: FxHashMap<u32, Symbol>,
     /// A binding made a cyclic or a huge term, so the bindings must not be used.
     pub(super) is_unusable: bool,
+    /// Pairs that are yet to be unified, in each case of how the list begins.
+    deferred: Vec<(Rc<List>, Symbol)>,
 }
 
 impl Bindings {
@@ -30,7 +37,7 @@ impl Bindings {
         symbol.clone()
     }
 
-    pub(super) fn unify(&mut self, left: &Symbol, right: &Symbol, graph: &mut Graph) -> Condition {
+    fn unify(&mut self, left: &Symbol, right: &Symbol, graph: &mut Graph) -> Condition {
         match (self.root(left), self.root(right)) {
             (Symbol::Variable(first), Symbol::Variable(second)) if first == second => Condition::TRUE,
             (Symbol::Variable(number), value) | (value, Symbol::Variable(number)) => {
@@ -42,12 +49,55 @@ impl Bindings {
                 }
                 Condition::TRUE
             }
+            (Symbol::List(list), other) | (other, Symbol::List(list)) if list.contents().has_unsorted => {
+                self.deferred.push((list, other));
+                Condition::TRUE
+            }
+            (other, Symbol::List(list)) | (Symbol::List(list), other) => {
+                let other = self.resolve(&other);
+                if other.is_ground() && !other.contents().has_unsorted {
+                    return identical_lists(&Symbol::List(list), &other, graph);
+                }
+                let is_cons = matches!(other.as_callable(graph), Some((Atom::CONS, [_, _])));
+                self.deferred.extend(is_cons.then_some((list, other)));
+                if is_cons { Condition::TRUE } else { Condition::FALSE }
+            }
             (left, right) => agree(&left, &right, graph, &mut |left, right, graph| self.unify(left, right, graph)),
         }
     }
 }
 
-/// The condition for `left == right`.
+impl Unfolder<'_> {
+    /// The ways in which `left = right` extends `bindings`, each with its part of `guard` and `condition`. They exclude
+    /// each other, and there are several only where a list can begin in several ways.
+    pub(super) fn unifiers(
+        &mut self,
+        guard: Condition,
+        condition: Condition,
+        mut bindings: Bindings,
+        left: &Symbol,
+        right: &Symbol,
+    ) -> Vec<(Condition, Bindings)> {
+        let unifies = bindings.unify(left, right, self.graph);
+        let both = self.graph.and(condition, unifies);
+        let guard = self.graph.assume(guard, both);
+        if guard == Condition::FALSE {
+            return Vec::new();
+        }
+        let Some((list, other)) = bindings.deferred.pop().filter(|_| !bindings.is_unusable) else {
+            return vec![(guard, bindings)];
+        };
+        let Some(cases) = self.cases(&list, guard).filter(|_| self.graph.work <= self.settings.budget) else {
+            return vec![(guard, Bindings { is_unusable: true, ..bindings })];
+        };
+        let unifiers = |(guard, begun): (Condition, Symbol)| {
+            self.unifiers(guard, Condition::TRUE, bindings.clone(), &begun, &other)
+        };
+        cases.into_iter().flat_map(unifiers).collect()
+    }
+}
+
+/// The condition for `left == right`. Neither holds a list that is yet to be sorted.
 pub(super) fn identical(left: &Symbol, right: &Symbol, graph: &mut Graph) -> Condition {
     match (left, right) {
         (Symbol::Variable(first), Symbol::Variable(second)) if first == second => Condition::TRUE,
@@ -68,6 +118,7 @@ fn agree(
             graph.equal(*left, *right)
         }
         (Symbol::Fixed(left), Symbol::Fixed(right)) if left == right => Condition::TRUE,
+        (Symbol::List(_), _) | (_, Symbol::List(_)) => identical_lists(left, right, graph),
         (Symbol::Compound(left), Symbol::Compound(right))
             if left.name == right.name && left.arguments.len() == right.arguments.len() =>
         {

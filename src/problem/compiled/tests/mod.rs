@@ -1,6 +1,7 @@
 //! The engine is the oracle for compiled code.
 
 mod constraints;
+mod collections;
 mod control;
 mod generator;
 mod models;
@@ -108,8 +109,12 @@ fn agree_on_generated(rounds: u64, generate: impl Fn(u64) -> String) {
     let deadline = crate::fuzz::deadline();
     let (mut tried, mut compiled) = (0, 0);
     while tried < rounds || Instant::now() < deadline {
-        // Generated programs are too small to need the speculative approach, so some are given no other.
-        let approaches = if tried % 3 == 2 { &[Approach::Speculative] } else { Method::default().approaches };
+        // Generated programs are too small to need the later approaches, so some are given only one of those.
+        let approaches = match tried % 4 {
+            2 => &[Approach::Speculative],
+            3 => &[Approach::Merging],
+            _ => Method::default().approaches,
+        };
         compiled += u64::from(agree_by(&generate(tried), approaches, 60).is_some());
         tried += 1;
     }

@@ -67,7 +67,7 @@ impl Unfolder<'_> {
             if self.loops.crowded.len() == known {
                 return answers;
             }
-            (self.active, self.depth) = Default::default();
+            (self.active, self.depth, self.walks) = Default::default();
         }
     }
 

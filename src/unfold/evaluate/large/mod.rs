@@ -37,6 +37,7 @@ pub(crate) use table::Tables;
 const MOST_UNROLLED: usize = 64;
 const CROWDED: &str = "this goal matches more than 64 facts at once; code loops over so many only for one goal of a \
                        move, in clauses without a cut, and outside findall/3, \\+ and the test of an if-then-else";
+const LIST_AS_KEY: &str = "this goal looks up a list of the state among many facts; look up its items one by one";
 /// Sorting so many facts takes about as long as a step of unfolding may be allowed, since loading them took longer.
 const FACTS_PER_STEP: usize = 1024;
 
@@ -66,6 +67,9 @@ impl Unfolder<'_> {
     /// The way to the facts of a call or, where that is not by arrays, its answers.
     fn access(&mut self, call: &Call, table: &Table) -> Result<Result<Access, Vec<Answer>>, Obstacle> {
         self.charge(table.rows.len() / FACTS_PER_STEP, call)?;
+        if call.goal.contents().has_list {
+            return call.bail(LIST_AS_KEY).map(Err);
+        }
         let columns: Vec<Symbol> = (0..table.rows.arity()).map(|_| self.new_variable()).collect();
         let (head, mut bindings) = (Symbol::assemble(&table.shape, columns.clone(), self.graph), Bindings::default());
         let unifies = bindings.unify(&head, &call.goal, self.graph);
@@ -118,7 +122,7 @@ impl Unfolder<'_> {
                     None => Role::Key(Kind::Float),
                 },
                 Symbol::Fixed(ref term) => Role::Constant(table::scalar(term)?),
-                Symbol::Compound(_) => return None,
+                Symbol::Compound(_) | Symbol::List(_) => return None,
             })
         };
         Some(Pattern { roles: columns.iter().enumerate().map(role).collect::<Option<_>>()? })

@@ -1,0 +1,128 @@
+//! Storing lists as a length and items. A push or a pop then only shifts the slots.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::super::Unfolder;
+use super::super::symbol::Symbol;
+use super::load::Loaded;
+use super::store::Codes;
+use super::{Cell, amount_if};
+use crate::model::graph::{Condition, Graph, Range, Value};
+use crate::model::layout::collections::Finding;
+
+/// Conditions, each with what it adds to a count where it holds.
+type Tally = BTreeMap<Condition, i64>;
+
+/// For each total that `tally` can come to within `guard`, where it does.
+fn totals(tally: &Tally, guard: Condition, graph: &mut Graph) -> BTreeMap<i64, Condition> {
+    let mut totals = BTreeMap::from([(0, guard)]);
+    for (&condition, &amount) in tally.iter().filter(|entry| *entry.1 != 0) {
+        for (total, guard) in std::mem::take(&mut totals) {
+            for (total, guard) in [(total + amount, graph.assume(guard, condition)), (total, graph.deny(guard, condition))] {
+                if guard != Condition::FALSE {
+                    let known = totals.entry(total).or_insert(Condition::FALSE);
+                    *known = graph.or(*known, guard);
+                }
+            }
+        }
+    }
+    totals
+}
+
+/// The most of `cells` that are present at once where `guard` holds.
+pub(super) fn longest(cells: &[Cell], guard: Condition, graph: &mut Graph) -> usize {
+    let mut length = Tally::new();
+    add(&mut length, cells, 1);
+    totals(&length, guard, graph).into_keys().max().unwrap_or(0) as usize
+}
+
+fn add(tally: &mut Tally, cells: &[Cell], amount: i64) {
+    cells.iter().for_each(|cell| *tally.entry(cell.present).or_default() += amount);
+}
+
+impl Unfolder<'_> {
+    pub(super) fn store_rows(
+        &mut self,
+        loaded: &Loaded,
+        lists: &[&Symbol],
+        capacity: usize,
+        total: Option<usize>,
+        guard: Condition,
+    ) -> Option<Codes> {
+        let collection = &loaded.catalogue.collection;
+        let (mut codes, mut misfits, mut gain) = (Vec::new(), Condition::FALSE, Tally::new());
+        for ((&list, old), slots) in lists.iter().zip(&loaded.lists).zip(collection.by_list(&loaded.codes)) {
+            if matches!((list, old), (Symbol::List(list), Symbol::List(old)) if Rc::ptr_eq(list, old)) {
+                codes.extend(slots);
+                continue;
+            }
+            let (cells, old) = (self.all_sorted(list, guard)?.cells(self.graph)?, old.cells(self.graph)?);
+            let (indices, has_strangers) = self.admit_items(&loaded.catalogue, &cells, guard);
+            misfits = self.graph.or(misfits, has_strangers);
+            let mut own_gain = Tally::new();
+            for tally in [&mut gain, &mut own_gain] {
+                add(tally, &cells, 1);
+                add(tally, &old, -1);
+            }
+            // Where one list can hold all the items that there are, keeping their number is enough.
+            if cells.len() > capacity && total != Some(capacity) {
+                let mut length = Tally::new();
+                add(&mut length, &cells, 1);
+                let too_long = totals(&length, guard, self.graph).split_off(&(capacity as i64 + 1));
+                misfits = too_long.into_values().fold(misfits, |any, guard| self.graph.or(any, guard));
+            }
+            codes.push(self.length_after(slots[0], &own_gain, capacity, guard));
+            codes.extend(self.compacted(loaded, &cells, &indices, capacity, guard));
+        }
+        if total.is_some() {
+            gain.retain(|_, amount| *amount != 0);
+            let is_plain = gain.len() <= 4 * capacity;
+            let totals = if is_plain { totals(&gain, guard, self.graph) } else { [(1, guard)].into() };
+            for (_, is_changed) in totals.into_iter().filter(|total| total.0 != 0) {
+                self.learn(collection, Finding::Unbalanced);
+                misfits = self.graph.or(misfits, is_changed);
+            }
+        }
+        Some((codes, misfits))
+    }
+
+    fn length_after(&mut self, before: Value, gain: &Tally, capacity: usize, guard: Condition) -> Value {
+        let mut terms = vec![(before, 1)];
+        for (&condition, &amount) in gain.iter().filter(|entry| *entry.1 != 0) {
+            terms.push((amount_if(self.graph.given(condition, guard), amount, self.graph), 1));
+        }
+        let length = self.graph.sum(terms, 0);
+        self.graph.clamp(length, Range { low: 0, high: capacity as i64 })
+    }
+
+    /// The indices of the cells that are present, followed by zeros.
+    fn compacted(&mut self, loaded: &Loaded, cells: &[Cell], indices: &[Value], capacity: usize, guard: Condition) -> Vec<Value> {
+        let (graph, last_member) = (&mut *self.graph, loaded.catalogue.len().max(1) as i64 - 1);
+        let zero = graph.constant(0);
+        let (mut slots, mut has_later) = (vec![zero; capacity], Condition::FALSE);
+        for (cell, &index) in cells.iter().zip(indices).rev() {
+            let (present, index) = (graph.given(cell.present, guard), graph.clamp(index, Range::up_to(last_member)));
+            let leaves_gap = graph.without(has_later, cell.present);
+            let shifted = [index].into_iter().chain(slots.clone()).take(capacity);
+            if graph.assume(guard, leaves_gap) != Condition::FALSE {
+                slots = shifted.zip(slots).map(|(shifted, slot)| graph.select(present, shifted, slot)).collect();
+            } else {
+                slots = shifted.collect();
+                if !is_zero_when_absent(loaded, index, cell.present, graph) {
+                    slots[0] = graph.select(present, index, zero);
+                }
+            }
+            has_later = graph.or(has_later, cell.present);
+        }
+        slots
+    }
+}
+
+/// Whether `index` is the slot of an old cell, and `present` the condition for that cell.
+fn is_zero_when_absent(loaded: &Loaded, index: Value, present: Condition, graph: &mut Graph) -> bool {
+    loaded.catalogue.collection.by_list(&loaded.codes).any(|slots| {
+        let position = slots[1..].iter().position(|&slot| slot == index);
+        position.is_some_and(|position| graph.inside(slots[0], Range::from(position as i64 + 1)) == present)
+    })
+}
