@@ -23,6 +23,9 @@
 
 mod analysis;
 mod api;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod bridge;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -8,7 +8,7 @@ use crate::data::Data;
 use crate::engine::Machine;
 use crate::files::{folder_of, unreadable};
 use crate::problem::Fault;
-use crate::syntax::{Diagnostic, Severity};
+use crate::syntax::{Diagnostic, Severity, decode};
 
 /// All that is loaded before a command runs or the prompt opens.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,8 @@ pub(crate) enum Origin {
     /// A file or, where there is none, the bundled rules of that name.
     File(PathBuf),
     Text(String),
+    /// What messages call a file that was read elsewhere, and its bytes.
+    Named(String, Vec<u8>),
 }
 
 impl Origin {
@@ -57,6 +59,10 @@ impl Sources {
                 load_file(machine, path)?
             }
             Some(Origin::Text(text)) => machine.consult_text(Origin::TEXT_NAME, text)?,
+            Some(Origin::Named(name, bytes)) => {
+                let text = decode(bytes).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
+                machine.consult_text(name, &text)?
+            }
             None => Vec::new(),
         });
         for path in &self.with {

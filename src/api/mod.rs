@@ -51,7 +51,7 @@ pub(crate) use distances::{DistanceOptions, Distances, distances};
 pub(crate) use explain::explain;
 pub(crate) use loading::{Origin, Sources};
 pub(crate) use mark::Marking;
-pub(crate) use path::{PathAnswer, PathOptions, STRATEGIES, Wanted, path};
+pub(crate) use path::{PathAnswer, PathOptions, STRATEGIES, Wanted, guided_path, path};
 pub(crate) use path_predicates::SearchFailure;
 pub(crate) use question::Question;
 pub(crate) use session::{Query, Session};
@@ -62,9 +62,9 @@ pub(crate) use watching::{Expansion, Recorder, Region, Valued, Watchers};
 
 // What the commands take and give.
 pub(crate) use crate::check::{Checked, Mark, Numbering, Verdict};
-pub(crate) use crate::data::{Data, Header};
+pub(crate) use crate::data::{Data, Header, Scalar};
 #[cfg(feature = "cluster")]
 pub(crate) use crate::problem::Hosts;
 pub(crate) use crate::problem::{Aim, Board, Fault, Route, Spread, Task, Tier, TierReport, TourEnding, TourReport};
-pub(crate) use crate::problem::{Explanation, Interest, Move, Scale, Watcher};
+pub(crate) use crate::problem::{Explanation, Guide, Interest, Move, Scale, Watcher};
 pub(crate) use crate::search::{Cost, Counts, Ending, Limit, Stop, Strategy, default_memory};

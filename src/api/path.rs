@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::problem::{self, Account, Fault, Route, Searched, ShortestPaths, Task, TierReport, Watcher};
+use crate::problem::{self, Account, Fault, Guide, Route, Searched, ShortestPaths, Task, TierReport, Watcher};
 use crate::search::{Counts, Ending, Report, Strategy};
 use crate::term::{Number, Term};
 
@@ -108,4 +108,12 @@ pub(crate) fn path(task: &mut Task, options: PathOptions, watcher: &mut dyn Watc
     watcher.finish();
     task.machine.flush()?;
     Ok(answer)
+}
+
+/// One path, by a heuristic that is no part of the rules. The task should have none of its own.
+pub(crate) fn guided_path(task: &mut Task, strategy: Strategy, guide: Guide, watcher: &mut dyn Watcher) -> Result<PathAnswer, Fault> {
+    let searched = problem::guided_path(task, strategy, guide, watcher)?;
+    watcher.finish();
+    task.machine.flush()?;
+    Ok(PathAnswer::new(PathOptions { strategy, wanted: Wanted::One }, searched))
 }

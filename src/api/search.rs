@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
         let mut task = self.task()?;
         let (report, _) = match self.guide {
             Guide::Closure(mut guide) => {
-                problem::guided_path(&mut task, self.strategy, &mut |state| guide(&Term(state)))
+                problem::guided_path(&mut task, self.strategy, &mut |state| guide(&Term(state)), &mut ())
             }
             _ => problem::shortest_path(&mut task, self.strategy, &mut ()),
         }?;

@@ -24,7 +24,7 @@ use crate::term::{self, Atom};
 /// # Ok::<(), kdsearch::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Term(pub(super) term::Term);
+pub struct Term(pub(crate) term::Term);
 
 impl Term {
     /// The atom of that name, which needs no quotes.

@@ -29,6 +29,7 @@ mod solve;
 mod tour;
 mod words;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -40,16 +41,21 @@ use output::Output;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let exit = parse_and_run().unwrap_or_else(|failure| failure.report());
+    ExitCode::from(run_words(std::env::args_os().collect()))
+}
+
+/// Runs the command with these words, of which the first is its name, and gives the exit code.
+pub fn run_words(words: Vec<OsString>) -> u8 {
+    let exit = parse_and_run(words).unwrap_or_else(|failure| failure.report());
     if exit == Exit::Interrupted {
         interrupt::pass_on();
     }
-    ExitCode::from(exit.code())
+    exit.code()
 }
 
-fn parse_and_run() -> Result<Exit, Failure> {
+fn parse_and_run(words: Vec<OsString>) -> Result<Exit, Failure> {
     let grammar = arguments::grammar();
-    let words = words::prepare(std::env::args_os(), &grammar)?;
+    let words = words::prepare(words.into_iter(), &grammar)?;
     let parsed = grammar.try_get_matches_from(words);
     let arguments = match parsed.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
         Ok(arguments) => arguments,

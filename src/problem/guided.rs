@@ -1,7 +1,7 @@
 //! Searching by rules, with a heuristic written in Rust.
 
 use super::path::{FindPath, Setting, confirmed};
-use super::{Fault, Job, Route, RuleSpace, Searched, Task, tier};
+use super::{Fault, Job, Route, RuleSpace, Searched, Task, Watcher, tier};
 use crate::engine::Ground;
 use crate::search::{Limit, Space, StepOf, Strategy};
 use crate::syntax::Diagnostic;
@@ -10,9 +10,8 @@ use crate::term::{Number, Term};
 pub(crate) type Guide<'a> = &'a mut dyn FnMut(Term) -> f64;
 
 /// A path whose estimates come from `guide`. The task should have no heuristic of its own.
-pub(crate) fn guided_path(task: &mut Task, strategy: Strategy, guide: Guide) -> Result<Searched<Route>, Fault> {
-    let mut watcher = ();
-    let search = FindPath { strategy, setting: Setting::of(task, &mut watcher) };
+pub(crate) fn guided_path(task: &mut Task, strategy: Strategy, guide: Guide, watcher: &mut dyn Watcher) -> Result<Searched<Route>, Fault> {
+    let search = FindPath { strategy, setting: Setting::of(task, watcher) };
     let (report, tier) = tier::run(task, &mut GuidedJob { search, guide })?;
     Ok((confirmed(task, report, |task, draft| Route::confirm(task, draft, &tier))?, tier))
 }

@@ -31,7 +31,7 @@ pub(crate) use drawing::Drawing;
 pub(crate) use engine_space::EngineSpace;
 pub(crate) use engine_space::number_hint;
 pub(crate) use fault::Fault;
-pub(crate) use guided::guided_path;
+pub(crate) use guided::{Guide, guided_path};
 pub(crate) use path::{Searched, shortest_path};
 pub(crate) use paths::{ShortestPaths, cheapest_paths, shortest_paths, states_on_paths};
 pub(crate) use route::{Route, replay};

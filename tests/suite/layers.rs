@@ -19,6 +19,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("check", &["term", "syntax", "engine", "search", "problem"]),
     ("api", &["term", "syntax", "data", "engine", "search", "problem", "check"]),
     ("render", &["term", "syntax", "data", "search", "problem", "check", "api", "knight"]),
+    ("bridge", &["term", "syntax", "api", "render"]),
     ("cli", &["term", "syntax", "data", "api", "knight", "render"]),
     ("playground", &["term", "syntax", "api", "render"]),
 ];
