@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-const PROGRAMS: [&str; 6] = ["reverse", "queens", "asserted", "course", "library", "loop"];
+const PROGRAMS: [&str; 8] = ["reverse", "queens", "asserted", "course", "library", "loop", "tabled", "constraints"];
 const RUNS: usize = 3;
 const GOAL: &str = "statistics(cputime, Start), run, statistics(cputime, End), \
                     Seconds is End - Start, format(user_error, '~n~4f~n', [Seconds])";

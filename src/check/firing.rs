@@ -9,7 +9,7 @@ use super::finding::{Case, Finding, Findings, Kind};
 use super::numbered::{Numbered, clause_of, conjuncts, is_table_entry};
 use super::probe::TRIAL_INFERENCES;
 use super::survey::Survey;
-use crate::engine::{Ground, Limit, Limits, Machine, Prepared, Stop};
+use crate::engine::{Clause, Ground, Limit, Limits, Machine, Prepared, Stop};
 use crate::problem::conventions::STATE;
 use crate::problem::{Fault, Task};
 use crate::term::{Atom, Term};
@@ -33,7 +33,7 @@ pub(super) fn find_never_fires(
         return Ok(());
     }
     let mut silent: BTreeSet<_> =
-        (0..moves.clauses.len()).filter(|&clause| !is_table_entry(&moves.clauses[clause])).collect();
+        (0..moves.clauses.len()).filter(|&clause| !is_table_entry(&moves.clauses[clause]) && !only_throws(&moves.clauses[clause])).collect();
     let mut only_unsafe = FxHashSet::default();
     for (number, state) in survey.expanded() {
         if silent.is_empty() {
@@ -209,4 +209,9 @@ fn hidden_moves(machine: &mut Machine, clauses: &[Uncut], state: Ground) -> Resu
         }
     }
     Ok(cut)
+}
+
+/// Such a clause is meant never to be reached, as is the one that ends a predicate of `=>` rules.
+fn only_throws(clause: &Clause) -> bool {
+    matches!(clause.body.as_callable(), Some((name, [_])) if name.name() == "throw")
 }

@@ -18,5 +18,5 @@ mod unsupported;
 
 pub(crate) use database::{Clause, Definition, Program, Resolved, Scope};
 pub(crate) use heap::Ground;
-pub(crate) use machine::{Answers, Limits, Machine, Prepared};
+pub(crate) use machine::{Answers, Command, Limits, Machine, Prepared};
 pub(crate) use stop::{Exceeded, Limit, Stop};

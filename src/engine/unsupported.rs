@@ -11,9 +11,9 @@ pub(super) struct Omission {
 
 const OMISSIONS: [Omission; 10] = [
     Omission {
-        reason: "a goal cannot be bounded from outside",
-        way_round: "count the depth in an argument, bound a path with length/2, or take answers with limit/2",
-        names: "call_with_depth_limit call_with_inference_limit call_with_time_limit findnsols",
+        reason: "a goal cannot be bounded in that way",
+        way_round: "bound its depth with call_with_depth_limit/3, or take its answers with limit/2",
+        names: "call_with_inference_limit call_with_time_limit findnsols",
     },
     Omission {
         reason: "it is not among the built-in libraries",
@@ -58,9 +58,9 @@ const OMISSIONS: [Omission; 10] = [
         names: "thread thread_create thread_join concurrent_maplist concurrent first_solution",
     },
     Omission {
-        reason: "there is no debugger",
-        way_round: "print with write/1 or format/2, or watch a search with `path --trace`",
-        names: "trace spy gtrace guitracer",
+        reason: "the debugger has no window",
+        way_round: "step through a query with trace/0, or watch a search with `path --html`",
+        names: "gtrace guitracer",
     },
 ];
 

@@ -184,3 +184,33 @@ fn a_key_that_sends_no_utf_8_costs_only_its_line() {
     (&*terminal.pty).write_all(b"caf\xe9 ").unwrap();
     terminal.gets("UTF-8").types("X is 6 * 7.\r").gets("X = 42.");
 }
+
+#[test]
+fn the_debugger_creeps_skips_leaps_and_aborts() {
+    let rules = "e(a, b). e(a, c). ok(c).\np(Y, N) :- e(a, Y), ok(Y), N is 1 + 2.\nq :- p(_, _), p(_, _).\n";
+    let scratch = Scratch::new().with("t.pl", rules);
+    let mut terminal = Terminal::start(&scratch, &["t.pl", "--transcript", "own.txt"]);
+    let steps = [
+        ("Call: (1) q", "?"),
+        ("Call: (1) q", "\r"),
+        ("Call: (2) p(_", "s"),
+        ("Exit: (2) p(c, 3)", " "),
+        ("Call: (2) p(_", "l"),
+        ("Call: (3) ok(b)", "c"),
+        ("Fail: (3) ok(b)", "c"),
+        ("Redo: (3) e(a, _", "l"),
+        ("Call: (3) ok(c)", "s"),
+        ("Exit: (3) ok(c)", "c"),
+        ("is 1+2", "a"),
+    ];
+    terminal.types("spy(ok/1), trace.\r").gets("true.").types("q.\r");
+    for (port, key) in steps {
+        terminal.sees(port).sees(" ? ").types(key).sees("\n");
+    }
+    terminal.gets("interrupted").types("ok(X).\r").sees("Call: (1) ok(_").sees(" ? ").types("n").gets("X = c.");
+    terminal.types("q.\r").gets("true.").types("halt.\r");
+    assert_eq!(terminal.exit_code(), Some(0));
+    let transcript = std::fs::read_to_string(scratch.folder().join("own.txt")).unwrap();
+    assert!(transcript.contains("   Exit: (2) p(c, 3) ? creep\n   Call: (2) p(_"), "{transcript}");
+    assert_eq!(transcript.matches(" ? ").count(), steps.len() + 1, "{transcript}");
+}

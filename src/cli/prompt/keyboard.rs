@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
 use super::Console;
-use crate::engine::Program;
+use crate::engine::{Command, Program};
 use crate::syntax::decode;
 
 const LONGEST_LINE: u64 = 256 << 20;
@@ -22,6 +22,11 @@ pub(super) trait Keyboard: Send {
 
     /// Asks whether to look for another answer. The console's open line is the end of the last one.
     fn wants_more(&mut self) -> io::Result<bool>;
+
+    /// Shows a port of the debugger and asks how to go on, unless there is nobody to ask.
+    fn debugger_command(&mut self, _port: &str) -> io::Result<Option<Command>> {
+        Ok(None)
+    }
 
     /// Is told each whole query, and the program that it left.
     fn learn(&mut self, _query: &str, _program: &Program) {}

@@ -56,7 +56,9 @@ pub(super) fn run(rules: Option<&Path>, arguments: &Arguments) -> Result<Exit, F
     if at_terminal {
         console.print(BANNER)?;
     }
-    let session = Session::new(&console, keyboard.as_input(&console), &arguments.limiting);
+    let mut session = Session::new(&console, keyboard.as_input(&console), &arguments.limiting);
+    let asked = keyboard.clone();
+    session.machine().set_debugger_input(Box::new(move |port| asked.get().debugger_command(port)));
     let mut prompt = Prompt { session, console, keyboard, at_terminal };
     let exit = match prompt.session.load(&sources)? {
         Loading::Ended(Ending::Halted(code)) => Exit::Halted(code),

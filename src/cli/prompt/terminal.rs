@@ -20,9 +20,24 @@ use unicode_width::UnicodeWidthChar;
 
 use super::Console;
 use super::keyboard::{Keyboard, Typed};
-use crate::engine::Program;
+use crate::engine::{Command, Program};
 
 const HISTORY_LENGTH: usize = 1000;
+
+/// The keys of each reply to a question, and the word that is shown for it. Any other key gives the last.
+type Replies = &'static [(&'static str, &'static str)];
+
+const MORE_ANSWERS: Replies = &[("; n\t", ";"), ("", ".")];
+const AT_PORT: Replies =
+    &[("c \r", "creep"), ("s", "skip"), ("l", "leap"), ("n", "no debug"), ("a\x03", "abort"), ("", "help")];
+/// In the order of the replies.
+const COMMANDS: [Command; 5] = [Command::Creep, Command::Skip, Command::Leap, Command::Nodebug, Command::Abort];
+const DEBUGGER_HELP: &str = "Enter, space or c: creep to the next port.  s: skip to the end of this goal.\n\
+                             l: leap to the next spy point.  n: go on without the debugger.  a: abort.\n";
+
+fn reply_to(replies: Replies, key: char) -> usize {
+    replies.iter().position(|(keys, _)| keys.contains(key)).unwrap_or(replies.len() - 1)
+}
 
 pub(super) struct Terminal {
     editor: Editor<Assistant, FileHistory>,
@@ -67,6 +82,18 @@ impl Terminal {
             Err(error) => Err(as_io(error)),
         }
     }
+
+    /// Waits for one key after `prompt`, and gives the position of its reply.
+    fn ask(&mut self, prompt: &str, replies: Replies) -> io::Result<usize> {
+        *self.question.state() = Some((replies, None));
+        let typed = self.edit(prompt);
+        let by_key = self.question.state().take().and_then(|(_, reply)| reply);
+        // A terminal without line editing sends a whole line.
+        let key = if let Typed::Line(line) = typed? { line.chars().next().unwrap_or('\r') } else { '\x03' };
+        let reply = by_key.unwrap_or_else(|| reply_to(replies, key));
+        self.console.record_typed(&format!("{prompt}{}", replies[reply].1))?;
+        Ok(reply)
+    }
 }
 
 impl Keyboard for Terminal {
@@ -80,13 +107,17 @@ impl Keyboard for Terminal {
     }
 
     fn wants_more(&mut self) -> io::Result<bool> {
-        *self.question.state() = Some(false);
-        let typed = self.edit(" ");
-        let by_key = self.question.state().take() == Some(true);
-        // A terminal without line editing sends a whole line.
-        let more = by_key || matches!(typed?, Typed::Line(line) if line.starts_with(';'));
-        self.console.record_typed(if more { " ;" } else { " ." })?;
-        Ok(more)
+        Ok(self.ask(" ", MORE_ANSWERS)? == 0)
+    }
+
+    fn debugger_command(&mut self, port: &str) -> io::Result<Option<Command>> {
+        self.console.start_line()?;
+        loop {
+            match COMMANDS.get(self.ask(&format!("{port} ? "), AT_PORT)?) {
+                Some(&command) => return Ok(Some(command)),
+                None => self.console.print(DEBUGGER_HELP)?,
+            }
+        }
     }
 
     fn learn(&mut self, query: &str, program: &Program) {
@@ -126,14 +157,17 @@ fn as_io(error: ReadlineError) -> io::Error {
     }
 }
 
-/// While it is `Some`, one key says whether more answers are wanted.
+/// While it is `Some`, one key chooses among the replies.
 ///
 /// The editor reads that key too, because it may hold keys that were typed ahead.
 #[derive(Clone, Default)]
-struct Question(Arc<Mutex<Option<bool>>>);
+struct Question(Arc<Mutex<Option<Asked>>>);
+
+/// The replies, and the position of the one that was given.
+type Asked = (Replies, Option<usize>);
 
 impl Question {
-    fn state(&self) -> MutexGuard<'_, Option<bool>> {
+    fn state(&self) -> MutexGuard<'_, Option<Asked>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -142,8 +176,15 @@ impl ConditionalEventHandler for Question {
     fn handle(&self, event: &Event, _: RepeatCount, _: bool, context: &EventContext<'_>) -> Option<Cmd> {
         let key = *event.get(0)?;
         match self.state().as_mut() {
-            Some(more) => {
-                *more = matches!(key, KeyEvent(KeyCode::Char(';' | ' ' | 'n') | KeyCode::Tab, Modifiers::NONE));
+            Some((replies, reply)) => {
+                let typed = match key {
+                    KeyEvent(KeyCode::Char(character), Modifiers::NONE) => character,
+                    KeyEvent(KeyCode::Tab, Modifiers::NONE) => '\t',
+                    KeyEvent(KeyCode::Enter, _) | KeyEvent(KeyCode::Char('J'), Modifiers::CTRL) => '\r',
+                    KeyEvent(KeyCode::Char('C' | 'D'), Modifiers::CTRL) => '\x03',
+                    _ => '\0',
+                };
+                *reply = Some(reply_to(replies, typed));
                 Some(Cmd::AcceptLine)
             }
             // A Ctrl-D that was typed ahead, while the terminal was reading lines, arrives as a zero.
@@ -177,7 +218,7 @@ impl Completer for Assistant {
 impl Validator for Assistant {
     /// Shows the reply to a question.
     fn validate(&self, _: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        Ok(ValidationResult::Valid(self.question.state().map(|more| if more { ";" } else { "." }.to_owned())))
+        Ok(ValidationResult::Valid(self.question.state().and_then(|(replies, reply)| Some(replies[reply?].1.to_owned()))))
     }
 }
 

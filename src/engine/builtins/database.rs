@@ -1,11 +1,10 @@
-//! Adding, finding and removing clauses, and global variables.
+//! Adding, finding and removing clauses.
 
 use super::{Builtin, effect, is_protected, pure};
 use crate::engine::Machine;
-use crate::engine::cell::{Cell, Tag};
+use crate::engine::cell::Cell;
 use crate::engine::compile::{FAIL, MAX_ARITY};
 use crate::engine::database::{Entry, PredicateId, Resolved, Scope};
-use crate::engine::heap::GLOBALS;
 use crate::engine::machine::{Purpose, Stream};
 use crate::engine::signal::{self, Signal, Step};
 use crate::syntax;
@@ -17,39 +16,54 @@ pub(super) static BUILTINS: &[Builtin] = &[
     effect("asserta", 1, |machine| assert(machine, true)),
     effect("retract", 1, retract),
     pure("clause", 2, clause),
-    effect("make_dynamic_", 1, |machine| changeable(machine, machine.registers[0]).map(|_| true)),
+    effect("make_dynamic_", 1, make_dynamic),
     effect("declare_", 3, declare),
     effect("abolish_", 2, abolish),
-    pure("user_predicates_", 1, user_predicates),
+    pure("user_predicates_", 2, user_predicates),
     pure("properties_", 3, properties),
     effect("list_", 2, list),
-    effect("nb_setval", 2, set_global),
-    effect("b_setval", 2, set_global_until_backtracking),
-    effect("get_global_", 2, get_global),
 ];
 
 fn is_static(name: Atom, arity: usize) -> Signal {
     signal::forbidden("modify", "static_procedure", signal::indicator(name, arity))
 }
 
-/// The name of a head, and the addresses of its arguments.
-fn split_head(machine: &Machine, head: Cell) -> Step<(Atom, std::ops::Range<usize>)> {
-    let head = machine.strip_module(head)?;
+/// The scope whose predicates a term is about, and the term without its `module:`.
+#[inline]
+pub(super) fn split_home(machine: &Machine, outer: Scope, term: Cell) -> Step<(Scope, Cell)> {
+    machine.split_module(outer, term).map(|(scope, inner)| (scope.for_goals(), inner))
+}
+
+/// The scope and name of a head, and the addresses of its arguments.
+fn split_head(machine: &Machine, outer: Scope, head: Cell) -> Step<(Scope, Atom, std::ops::Range<usize>)> {
+    let (scope, head) = split_home(machine, outer, head)?;
     match machine.heap.as_callable(head) {
         Some((_, arguments)) if arguments.len() > MAX_ARITY => Err(signal::unrepresentable("max_procedure_arity")),
-        callable => callable.ok_or_else(|| machine.heap.wrong_type("callable", head)),
+        Some((name, arguments)) => Ok((scope, name, arguments)),
+        None => Err(machine.heap.wrong_type("callable", head)),
     }
 }
 
-fn split_clause(machine: &Machine) -> Step<(Cell, Cell)> {
-    let clause = machine.strip_module(machine.registers[0])?;
-    Ok(machine.heap.as_pair(clause, Atom::NECK).unwrap_or((clause, Cell::TRUE)))
+fn split_clause(machine: &Machine) -> Step<(Scope, Cell, Cell)> {
+    let (scope, clause) = split_home(machine, Scope::User, machine.registers[0])?;
+    let (head, body) = machine.heap.as_pair(clause, Atom::NECK).unwrap_or((clause, Cell::TRUE));
+    Ok((scope, head, body))
+}
+
+/// For `retractall/1`, which creates a predicate only if it can see none.
+fn make_dynamic(machine: &mut Machine) -> Step {
+    let (scope, name, arguments) = split_head(machine, Scope::User, machine.registers[0])?;
+    let seen = machine.program.find_in(scope, name, arguments.len());
+    if seen.is_some_and(|id| machine.program.predicate(id).is_dynamic) {
+        return Ok(true);
+    }
+    changeable(machine, Scope::User, machine.registers[0]).map(|_| true)
 }
 
 /// The dynamic predicate of a head, which is created if it does not exist.
-fn changeable(machine: &mut Machine, head: Cell) -> Step<(PredicateId, std::ops::Range<usize>)> {
-    let (name, arguments) = split_head(machine, head)?;
-    let id = machine.program.identify(Scope::User, name, arguments.len());
+fn changeable(machine: &mut Machine, outer: Scope, head: Cell) -> Step<(PredicateId, std::ops::Range<usize>)> {
+    let (scope, name, arguments) = split_head(machine, outer, head)?;
+    let id = machine.program.own_or_imported(scope, name, arguments.len());
     let predicate = machine.program.predicate(id);
     if !predicate.is_dynamic {
         if predicate.len() > 0 || is_protected(name, arguments.len()) {
@@ -61,9 +75,12 @@ fn changeable(machine: &mut Machine, head: Cell) -> Step<(PredicateId, std::ops:
 }
 
 fn assert(machine: &mut Machine, at_front: bool) -> Step {
-    let (head, body) = split_clause(machine)?;
-    let body = if body == Cell::TRUE { body } else { machine.checked_body(body)? };
-    let (id, arguments) = changeable(machine, head)?;
+    let (scope, head, body) = split_clause(machine)?;
+    let mut body = if body == Cell::TRUE { body } else { machine.checked_body(None, body)? };
+    let (id, arguments) = changeable(machine, scope, head)?;
+    if body != Cell::TRUE && machine.program.predicate(id).scope != scope {
+        body = machine.checked_body(Some(scope), body)?;
+    }
     machine.unpack_rows(id)?;
     let mut roots = smallvec::SmallVec::<[Cell; 8]>::from_slice(&machine.heap.cells[arguments]);
     roots.push(body);
@@ -74,42 +91,48 @@ fn assert(machine: &mut Machine, at_front: bool) -> Step {
 }
 
 fn retract(machine: &mut Machine) -> Step {
-    let (head, body) = split_clause(machine)?;
-    search(machine, head, body, Purpose::Retract)
+    let (scope, head, body) = split_clause(machine)?;
+    search(machine, scope, head, body, Purpose::Retract)
 }
 
 fn clause(machine: &mut Machine) -> Step {
     let [head, body] = machine.arguments();
-    search(machine, head, body, Purpose::Inspect)
+    search(machine, Scope::User, head, body, Purpose::Inspect)
 }
 
-fn search(machine: &mut Machine, head: Cell, body: Cell, purpose: Purpose) -> Step {
-    let (name, arguments) = split_head(machine, head)?;
+fn search(machine: &mut Machine, outer: Scope, head: Cell, body: Cell, purpose: Purpose) -> Step {
+    let (scope, name, arguments) = split_head(machine, outer, head)?;
     let arity = arguments.len();
-    match machine.program.find(name, arity) {
+    match machine.program.find_in(scope, name, arity) {
         Some(id) if purpose == Purpose::Inspect || machine.program.predicate(id).is_dynamic => {
             machine.registers.0[..arity].copy_from_slice(&machine.heap.cells[arguments]);
             machine.registers.0[arity] = body;
             Ok(machine.scan_table(id, purpose)? != FAIL)
         }
         Some(_) => Err(is_static(name, arity)),
-        None if !matches!(machine.program.resolve(Scope::User, name, arity), Resolved::Builtin) => Ok(false),
+        None if !matches!(machine.program.resolve(scope, name, arity), Resolved::Builtin) => Ok(false),
         None if purpose == Purpose::Retract => Err(is_static(name, arity)),
         None => Err(signal::forbidden("access", "private_procedure", signal::indicator(name, arity))),
     }
 }
 
+/// The first two arguments, as `Module:Name` and an arity.
+fn indicated(machine: &Machine) -> Step<(Scope, Atom, usize)> {
+    let [name, arity] = machine.arguments();
+    let (scope, name) = split_home(machine, Scope::User, name)?;
+    Ok((scope, machine.atom(name)?, machine.size(arity)?))
+}
+
 /// The predicate that the first two arguments name, unless it is protected.
 pub(super) fn named(machine: &mut Machine) -> Step<PredicateId> {
-    let [name, arity] = machine.arguments();
-    let (name, arity) = (machine.atom(name)?, machine.size(arity)?);
+    let (scope, name, arity) = indicated(machine)?;
     if arity > MAX_ARITY {
         return Err(signal::unrepresentable("max_procedure_arity"));
     }
     if is_protected(name, arity) {
         Err(is_static(name, arity))
     } else {
-        Ok(machine.program.identify(Scope::User, name, arity))
+        Ok(machine.program.own_or_imported(scope, name, arity))
     }
 }
 
@@ -121,6 +144,7 @@ fn declare(machine: &mut Machine) -> Step {
     predicate.is_declared = true;
     match property.name().name() {
         "dynamic" => (predicate.is_dynamic, predicate.source) = (true, source.or(predicate.source)),
+        "static" => predicate.is_dynamic = false,
         "multifile" => predicate.is_multifile = true,
         _ => predicate.is_discontiguous = true,
     }
@@ -137,14 +161,16 @@ fn abolish(machine: &mut Machine) -> Step {
     Ok(true)
 }
 
+/// `user_predicates_(Module:_, Indicators)`.
 fn user_predicates(machine: &mut Machine) -> Step {
-    let indicators = machine.program.user_predicates().into_iter().map(|(name, arity)| signal::indicator(name, arity));
-    machine.unify_term(machine.registers[0], &Term::list(indicators))
+    let predicates = machine.program.predicates_of(split_home(machine, Scope::User, machine.registers[0])?.0);
+    let indicators = predicates.into_iter().map(|(name, arity)| signal::indicator(name, arity));
+    machine.unify_term(machine.registers[1], &Term::list(indicators))
 }
 
 fn properties(machine: &mut Machine) -> Step {
-    let [name, arity, list] = machine.arguments();
-    let (words, clauses) = match machine.program.resolve(Scope::User, machine.atom(name)?, machine.size(arity)?) {
+    let ((scope, name, arity), list) = (indicated(machine)?, machine.registers[2]);
+    let (words, clauses) = match machine.program.resolve(scope, name, arity) {
         Resolved::Unknown => return Ok(false),
         Resolved::Builtin => ("defined visible static built_in system", None),
         Resolved::Predicate(found) if found.is_tabled() => {
@@ -158,9 +184,8 @@ fn properties(machine: &mut Machine) -> Step {
 }
 
 fn list(machine: &mut Machine) -> Step {
-    let [name, arity] = machine.arguments();
-    let (name, arity, program) = (machine.atom(name)?, machine.size(arity)?, &machine.program);
-    let Resolved::Predicate(definition) = program.resolve(Scope::User, name, arity) else { return Ok(false) };
+    let ((scope, name, arity), program) = (indicated(machine)?, &machine.program);
+    let Resolved::Predicate(definition) = program.resolve(scope, name, arity) else { return Ok(false) };
     let mut text = match definition.is_dynamic() {
         true => format!(":- dynamic {}.\n\n", program.indicator(name, arity)),
         false => String::new(),
@@ -169,58 +194,4 @@ fn list(machine: &mut Machine) -> Step {
         text += &syntax::write_clause(&clause.to_term(), &program.operators, &clause.variable_names);
     }
     machine.emit(Stream::Current, &(text + "\n"))
-}
-
-/// The address of a variable's value in the heap's list of backtrackable globals, which runs `[Name, Value, ...]`.
-pub(super) fn backtrackable(machine: &Machine, name: Cell) -> Option<usize> {
-    let heap = &machine.heap;
-    let mut rest = heap.cells[GLOBALS];
-    while rest.is(Tag::List) {
-        let value = heap.cells[rest.address() + 1].address();
-        if heap.cells[rest.address()] == name {
-            return Some(value);
-        }
-        rest = heap.cells[value + 1];
-    }
-    None
-}
-
-fn set_global(machine: &mut Machine) -> Step {
-    let [name, value] = machine.arguments();
-    let (key, record) = (machine.atom(name)?, machine.heap.record(&[value])?);
-    machine.store(record.bytes())?;
-    let freed = machine.program.globals.insert(key, record).map_or(0, |old| old.bytes());
-    machine.meter.stored = machine.meter.stored.saturating_sub(freed);
-    if backtrackable(machine, name).is_some() {
-        return set_global_until_backtracking(machine);
-    }
-    Ok(true)
-}
-
-fn set_global_until_backtracking(machine: &mut Machine) -> Step {
-    let [name, value] = machine.arguments();
-    machine.atom(name)?;
-    set_backtrackable(machine, name, value);
-    Ok(true)
-}
-
-pub(super) fn set_backtrackable(machine: &mut Machine, name: Cell, value: Cell) {
-    if let Some(address) = backtrackable(machine, name) {
-        machine.heap.assign(address, value);
-    } else {
-        let rest = machine.heap.cons(value, machine.heap.cells[GLOBALS]);
-        let list = machine.heap.cons(name, rest);
-        machine.heap.assign(GLOBALS, list);
-    }
-}
-
-/// Fails where there is no such variable.
-fn get_global(machine: &mut Machine) -> Step {
-    let [name, value] = machine.arguments();
-    let found = match (backtrackable(machine, name), machine.program.globals.get(&machine.atom(name)?)) {
-        (Some(address), _) => machine.heap.cells[address],
-        (None, Some(record)) => machine.heap.recall(record)?,
-        (None, None) => return Ok(false),
-    };
-    machine.unify(value, found)
 }

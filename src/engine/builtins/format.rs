@@ -110,6 +110,8 @@ impl Page {
             'w' | 'p' => machine.written(self.argument()?, WriteOptions::PLAIN)?,
             'q' => machine.written(self.argument()?, WriteOptions::QUOTED)?,
             'k' => machine.canonical(self.argument()?)?,
+            'W' => super::output::with_options(machine, self.argument()?, self.argument()?)?,
+            '@' => machine.output_of(self.argument()?)?,
             'n' => "\n".repeat(count.unwrap_or(1)),
             'N' => "\n".repeat(usize::from(self.column > 0)),
             '~' => "~".to_owned(),

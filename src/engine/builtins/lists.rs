@@ -89,7 +89,10 @@ fn keysort(machine: &mut Machine) -> Step {
 
 fn sort_on_key(machine: &mut Machine) -> Step {
     let [position, order, list, sorted] = machine.arguments();
-    let (heap, index) = (&machine.heap, machine.size(position)?);
+    let heap = &machine.heap;
+    let path = if position.is_compound() { heap.items(position)? } else { vec![position] };
+    let mut path = path.into_iter().map(|index| machine.size(index)).collect::<Step<Vec<_>>>()?;
+    path.retain(|&index| index > 0);
     let (descending, distinct) = match machine.atom(order)?.name() {
         "@<" | "<" => (false, true),
         "@=<" | "=<" => (false, false),
@@ -97,14 +100,14 @@ fn sort_on_key(machine: &mut Machine) -> Step {
         "@>=" | ">=" => (true, false),
         _ => return Err(heap.out_of_domain("order", order)),
     };
-    let key = |item: Cell| match heap.as_callable(item).filter(|_| item.is_compound()) {
-        _ if index == 0 => Ok((item, item)),
+    let argument = |term: Cell, &index: &usize| match heap.as_callable(term).filter(|_| term.is_compound()) {
         Some((_, mut arguments)) => match arguments.nth(index - 1) {
-            Some(address) => Ok((heap.at(address), item)),
-            None => Err(heap.blame(item, |term| signal::missing("argument", term))),
+            Some(address) => Ok(heap.at(address)),
+            None => Err(heap.blame(term, |term| signal::missing("argument", term))),
         },
-        None => Err(heap.wrong_type("compound", item)),
+        None => Err(heap.wrong_type("compound", term)),
     };
+    let key = |item: Cell| path.iter().try_fold(item, argument).map(|key| (key, item));
     let keyed = heap.items(list)?.into_iter().map(key).collect::<Step<_>>()?;
     finish(machine, keyed, descending, distinct, sorted)
 }

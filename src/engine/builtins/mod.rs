@@ -3,10 +3,13 @@
 mod atoms;
 mod control;
 mod database;
+mod debugger;
 mod files;
 mod format;
+mod globals;
 mod input;
 mod lists;
+mod modules;
 mod output;
 mod system;
 mod tabling;
@@ -51,6 +54,9 @@ fn all() -> impl Iterator<Item = &'static Builtin> {
         input::BUILTINS,
         files::BUILTINS,
         system::BUILTINS,
+        globals::BUILTINS,
+        modules::BUILTINS,
+        debugger::BUILTINS,
         tabling::BUILTINS,
         waiting::BUILTINS,
     ];

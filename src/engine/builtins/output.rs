@@ -96,6 +96,12 @@ fn write(machine: &mut Machine, options: WriteOptions, end: &str) -> Step {
 
 fn write_term(machine: &mut Machine) -> Step {
     let [stream, term, list] = machine.arguments();
+    let text = with_options(machine, term, list)?;
+    machine.emit(machine.output_stream(stream)?, &text)
+}
+
+/// The text of `write_term/2`.
+pub(super) fn with_options(machine: &Machine, term: Cell, list: Cell) -> Step<String> {
     let mut options = WriteOptions { number_vars: false, ..WriteOptions::PLAIN };
     let (mut full_stop, mut newline, mut depth, mut named) = (false, false, 0, Vec::new());
     for option in machine.heap.items(list)? {
@@ -129,10 +135,7 @@ fn write_term(machine: &mut Machine) -> Step {
         if names.is_empty() { machine.heap.term(term)? } else { machine.heap.terms(&roots)?.swap_remove(names.len()) };
     let shown = if (1..=MAX_SHOWN_DEPTH).contains(&depth) { truncated(&whole, depth) } else { whole };
     let end = [["", "\n"], [". ", ".\n"]][usize::from(full_stop)][usize::from(newline)];
-    let text =
-        syntax::write_term(&shown, &machine.program.operators, WriteOptions { variable_names: &names, ..options })
-            + end;
-    machine.emit(machine.output_stream(stream)?, &text)
+    Ok(syntax::write_term(&shown, &machine.program.operators, WriteOptions { variable_names: &names, ..options }) + end)
 }
 
 /// A larger `max_depth` is taken as none, which bounds the recursion below.

@@ -1,4 +1,4 @@
-//! Loading, operators, flags, clocks and the random seed.
+//! Directives, operators, flags, clocks and the random seed.
 
 use std::time::Duration;
 
@@ -6,6 +6,7 @@ use web_time::Instant;
 
 use super::{Builtin, effect, pure};
 use crate::engine::cell::Cell;
+use crate::engine::database::OnUnknown;
 use crate::engine::machine::{cpu_seconds, epoch_seconds, wall_seconds};
 use crate::engine::signal::{self, Step};
 use crate::engine::{Machine, library};
@@ -13,9 +14,7 @@ use crate::syntax::{DoubleQuotes, OperatorKind};
 use crate::term::{Atom, Term};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    effect("load_", 2, load),
     effect("use_library_", 1, use_library),
-    effect("include", 1, |machine| machine.consult_named(&machine.atomic(machine.arguments::<1>()[0])?, true)),
     effect("make", 0, Machine::reload_changed),
     effect("defer_", 1, defer),
     effect("check_style_", 2, check_style),
@@ -35,10 +34,7 @@ const DOUBLE_QUOTES: [(&str, DoubleQuotes); 4] = [
     ("string", DoubleQuotes::Text),
 ];
 
-fn load(machine: &mut Machine) -> Step {
-    let [name, again] = machine.arguments();
-    machine.consult_named(&machine.atomic(name)?, again == Cell::TRUE)
-}
+const ON_UNKNOWN: [(&str, OnUnknown); 3] = [("error", OnUnknown::Error), ("warning", OnUnknown::Warning), ("fail", OnUnknown::Fail)];
 
 /// Fails unless the name is that of an optional library.
 fn use_library(machine: &mut Machine) -> Step {
@@ -97,7 +93,9 @@ fn set_flag(machine: &mut Machine) -> Step {
     let quotes = DOUBLE_QUOTES.iter().find(|(name, _)| *name == word);
     match (machine.atom(flag)?.name(), word, quotes) {
         ("double_quotes", _, Some(&(_, quotes))) => machine.program.operators.double_quotes = quotes,
-        ("unknown", "error" | "fail", _) => machine.program.fails_when_unknown = word == "fail",
+        ("unknown", ..) if let Some(&(_, action)) = ON_UNKNOWN.iter().find(|(name, _)| *name == word) => {
+            machine.program.on_unknown = action;
+        }
         ("occurs_check" | "prefer_rationals", "false", _) => {}
         ("double_quotes" | "unknown" | "occurs_check" | "prefer_rationals", ..) => {
             return Err(machine.heap.blame(value, |value| signal::out_of_domain(flag.name().name(), value)));
@@ -110,13 +108,19 @@ fn set_flag(machine: &mut Machine) -> Step {
 fn flags(machine: &mut Machine) -> Step {
     let program = &machine.program;
     let quotes = DOUBLE_QUOTES.iter().find(|(_, quotes)| *quotes == program.operators.double_quotes);
+    let on_unknown = ON_UNKNOWN.iter().find(|(_, action)| *action == program.on_unknown);
     let flags = [
         ("bounded", Term::Atom(Atom::TRUE)),
         ("max_integer", Term::Integer(i64::MAX)),
         ("min_integer", Term::Integer(i64::MIN)),
         ("occurs_check", Term::Atom(Atom::FALSE)),
         ("double_quotes", Term::atom(quotes.map_or("string", |(name, _)| name))),
-        ("unknown", Term::atom(if program.fails_when_unknown { "fail" } else { "error" })),
+        ("unknown", Term::atom(on_unknown.map_or("error", |(name, _)| name))),
+        ("integer_rounding_function", Term::atom("toward_zero")),
+        ("max_arity", Term::atom("unbounded")),
+        ("char_conversion", Term::Atom(Atom::FALSE)),
+        ("debug", Term::Atom(if machine.debugger.is_on { Atom::TRUE } else { Atom::FALSE })),
+        ("iso", Term::Atom(Atom::FALSE)),
         ("argv", Term::NIL),
     ];
     let list = Term::list(flags.map(|(name, value)| Term::compound(Atom::MINUS, [Term::atom(name), value])));
@@ -149,6 +153,6 @@ fn sleep(machine: &mut Machine) -> Step {
 
 /// Anything but an integer asks for a fresh seed.
 fn seed(machine: &mut Machine) -> Step {
-    machine.random = machine.arguments::<1>()[0].as_small().map(|seed| fastrand::Rng::with_seed(seed as u64));
+    machine.program.seeded = machine.arguments::<1>()[0].as_small().map(|seed| fastrand::Rng::with_seed(seed as u64));
     Ok(true)
 }

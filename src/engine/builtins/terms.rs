@@ -164,5 +164,6 @@ fn set_argument_for_good(machine: &mut Machine) -> Step {
         machine.keep_heap();
     }
     machine.heap.cells[address] = value;
+    machine.live_globals.may_have_changed = true;
     Ok(true)
 }

@@ -1,6 +1,6 @@
 //! The primitives under `dif/2`, `freeze/2`, `when/2` and constraints.
 
-use super::database::{backtrackable, set_backtrackable};
+use super::globals::{backtrackable, set_backtrackable};
 use super::{Builtin, is_unbound, pure};
 use crate::engine::Machine;
 use crate::engine::cell::Cell;

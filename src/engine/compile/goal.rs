@@ -116,6 +116,13 @@ impl Lowering<'_> {
         while let Some(term) = pending.pop() {
             match term.as_callable() {
                 Some((Atom::COMMA, [first, rest])) => pending.extend([rest, first]),
+                _ if !pending.is_empty() && self.starts_debugger(term) => {
+                    // Compiled code shows no ports, so the goals that follow are handed to the debugger as a term.
+                    let rest = pending.drain(..).cloned().reduce(|later, first| Term::compound(Atom::COMMA, [first, later]));
+                    let arguments = [rest.unwrap_or(Term::NIL), Term::Atom(self.scope.name()), Term::Variable(cut)];
+                    self.goal(term, cut, &mut goals)?;
+                    goals.push(self.call(Scope::Library, Atom::new("debug_"), &arguments, term)?);
+                }
                 _ => self.goal(term, cut, &mut goals)?,
             }
         }
@@ -162,7 +169,11 @@ impl Lowering<'_> {
             }
             (":", [Term::Atom(module), goal]) if is_body(goal) => {
                 match (self.program.module_scope(*module), goal.as_callable()) {
-                    (Scope::User, _) => goals.extend(self.body(goal, cut)?),
+                    (scope @ (Scope::User | Scope::Module(_)), _) => {
+                        let outer = std::mem::replace(&mut self.scope, scope);
+                        goals.extend(self.body(goal, cut)?);
+                        self.scope = outer;
+                    }
                     (scope, Some((name, arguments))) => goals.push(self.call(scope, name, arguments, term)?),
                     (_, None) => goals.push(self.call(self.scope, Atom::CALL, std::slice::from_ref(term), term)?),
                 }
@@ -170,7 +181,7 @@ impl Lowering<'_> {
             }
             (text, _) => match inline(text, arguments) {
                 Some(action) => action,
-                None if RUNNERS.contains(&text) && self.scope == Scope::User => {
+                None if RUNNERS.contains(&text) && self.scope != Scope::Library => {
                     goals.push(self.call(self.scope, name, arguments, term)?);
                     Action::Return
                 }
@@ -179,6 +190,12 @@ impl Lowering<'_> {
         };
         goals.push(Goal::new(action, term));
         Ok(())
+    }
+
+    fn starts_debugger(&self, goal: &Term) -> bool {
+        let Some((name, arguments)) = goal.as_callable().filter(|_| self.scope != Scope::Library) else { return false };
+        matches!((name.name(), arguments), ("trace", []) | ("spy", [Term::Atom(_) | Term::Compound(_)]))
+            && self.program.find_in(self.scope, name, arguments.len()).is_none()
     }
 
     fn call(&mut self, scope: Scope, name: Atom, arguments: &[Term], source: &Term) -> Result<Goal, TooLarge> {

@@ -109,7 +109,7 @@ fn try_compile(program: &mut Program, scope: Scope, clause: &Arc<Clause>) -> Res
     let body = lowering.body(&clause.body, entry_level)?;
     let arguments = clause.head.as_callable().map_or(&[][..], |(_, arguments)| arguments);
     let registers = Registers::new(arguments.len().max(widest_call(&body)));
-    let blamed = (scope == Scope::User).then_some(clause);
+    let blamed = (scope != Scope::Library).then_some(clause);
     let mut compiler =
         Compiler { code: &mut program.code, blamed, goal: None, registers, entry_level, slots: vec![], pause: None };
     let start = compiler.here();

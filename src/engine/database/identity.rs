@@ -10,7 +10,8 @@ impl Program {
     pub(crate) fn has_clauses_of(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|program| program.written_predicates().map(Arc::as_ptr));
         own.eq(others)
-            && self.fails_when_unknown == other.fails_when_unknown
+            && self.on_unknown == other.on_unknown
+            && self.imports == other.imports
             && self.libraries == other.libraries
             && self.operators.is_unchanged_from(&other.operators)
     }

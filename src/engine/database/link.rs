@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::table::SCANNED;
-use super::{PredicateId, Program, Scope};
+use super::{Positions, PredicateId, Program, Resolved, Scope};
 use crate::engine::builtins::{self, Builtin};
 use crate::engine::cell::Cell;
 use crate::engine::compile::{self, Address, FAIL, Register};
@@ -31,6 +31,8 @@ pub(crate) enum Link {
     /// The library's predicate, for want of the user's own.
     Library(PredicateId),
     Foreign,
+    /// A predicate of another scope, and the arguments that must be qualified with the caller's.
+    Qualified(PredicateId, Positions),
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +65,16 @@ impl Program {
             Link::Table
         } else if predicate.exists() {
             self.link_static(id)
+        } else if let Some(target) = self.find_in(scope, name, arity) {
+            Link::Qualified(target, self.goal_arguments(scope, name, arity))
+        } else if matches!(scope, Scope::Module(_)) {
+            match self.resolve(scope, name, arity) {
+                Resolved::Unknown => Link::Missing,
+                _ => {
+                    let home = if self.foreign.contains_key(&(name, arity)) { Scope::User } else { Scope::Library };
+                    Link::Qualified(self.identify(home, name, arity), self.goal_arguments(scope, name, arity))
+                }
+            }
         } else if scope == Scope::User && self.foreign.contains_key(&(name, arity)) {
             Link::Foreign
         } else if !is_visible(scope, name) {

@@ -4,6 +4,7 @@ mod clause;
 mod identity;
 mod index;
 mod link;
+mod modules;
 mod reflect;
 mod table;
 
@@ -16,6 +17,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use clause::{Clause, SourceGoal};
 pub(crate) use link::{Candidate, Link, Switch};
+pub(super) use modules::{Module, Positions, goal_positions};
 pub(crate) use reflect::{Definition, Resolved};
 pub(crate) use table::{Entry, Generation, Scan, Table};
 
@@ -31,6 +33,7 @@ use crate::term::{Atom, Term};
 pub(crate) enum Scope {
     User,
     Library,
+    Module(Atom),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +62,8 @@ pub(crate) struct Predicate {
     /// Whether its facts are those of `data`, and `table` is empty.
     pub(crate) is_packed: bool,
     pub(crate) tabling: Option<Arc<Tabling>>,
+    /// Those that `meta_predicate/1` has marked.
+    pub(crate) goal_arguments: Positions,
 }
 
 /// What `:- table` says of a predicate.
@@ -85,6 +90,15 @@ impl Predicate {
     }
 }
 
+/// What a call of a predicate that does not exist does.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum OnUnknown {
+    #[default]
+    Error,
+    Warning,
+    Fail,
+}
+
 /// A text that has been loaded.
 #[derive(Clone)]
 pub(crate) struct Loaded {
@@ -92,6 +106,8 @@ pub(crate) struct Loaded {
     /// What tells it from other texts: its canonical path or, without a file, its name.
     pub(crate) identity: PathBuf,
     pub(crate) modified: Option<SystemTime>,
+    /// Where its clauses go, unless it is a module.
+    pub(crate) scope: Scope,
 }
 
 /// Cloning is cheap: predicates are shared until one side changes them.
@@ -99,6 +115,8 @@ pub(crate) struct Loaded {
 pub(crate) struct Program {
     ids: FxHashMap<(Scope, Atom, usize), PredicateId>,
     predicates: Vec<Arc<Predicate>>,
+    pub(super) modules: Vec<Module>,
+    pub(super) imports: IndexMap<(Scope, Atom, usize), PredicateId, FxBuildHasher>,
     /// How to enter each predicate.
     pub(super) links: Vec<Link>,
     /// How to enter the clauses behind each [`Link::Tabled`].
@@ -109,7 +127,9 @@ pub(crate) struct Program {
     pub(super) generation: Generation,
     pub(super) operators: Operators,
     pub(super) globals: FxHashMap<Atom, Record>,
-    pub(super) fails_when_unknown: bool,
+    pub(super) on_unknown: OnUnknown,
+    /// The generator that `set_random/1` has seeded, which each search takes a copy of.
+    pub(super) seeded: Option<fastrand::Rng>,
     /// Each with whether it may have an effect.
     pub(super) foreign: IndexMap<(Atom, usize), (Foreign, bool), FxBuildHasher>,
     pub(super) sources: Vec<Loaded>,
@@ -144,6 +164,7 @@ impl Program {
             since: 0,
             table: Table::new(arity),
             tabling: None,
+            goal_arguments: 0,
             data: None,
             is_packed: false,
         }));
@@ -157,7 +178,7 @@ impl Program {
 
     /// The user's predicate of this name, if it exists.
     pub(super) fn find(&self, name: Atom, arity: usize) -> Option<PredicateId> {
-        self.ids.get(&(Scope::User, name, arity)).copied().filter(|&id| self.predicate(id).exists())
+        self.find_in(Scope::User, name, arity)
     }
 
     /// The memory of the predicates without their clauses. A goal makes one by merely calling a new name.

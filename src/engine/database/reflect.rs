@@ -10,9 +10,6 @@ use crate::engine::{builtins, library};
 use crate::syntax::{self, Operators, Place, Source, WriteOptions};
 use crate::term::{Atom, Term};
 
-/// Modules whose name, as in `lists:append(..)`, reaches past the user's own definition.
-const LIBRARY_MODULES: [&str; 7] = ["system", "lists", "apply", "pairs", "ordsets", "assoc", "heaps"];
-
 /// What a name means in some scope.
 pub(crate) enum Resolved<'a> {
     Unknown,
@@ -35,7 +32,7 @@ impl Definition<'_> {
     /// Where the goals in its clauses are looked up.
     pub(crate) fn scope(&self) -> Scope {
         match self.0 {
-            Home::User(..) => Scope::User,
+            Home::User(_, predicate) => predicate.scope,
             Home::Library(_) => Scope::Library,
         }
     }
@@ -88,16 +85,11 @@ impl Program {
         &self.operators
     }
 
-    /// Where the goal of `module:Goal` is looked up.
-    pub(crate) fn module_scope(&self, module: Atom) -> Scope {
-        if LIBRARY_MODULES.contains(&module.name()) { Scope::Library } else { Scope::User }
-    }
-
     pub(crate) fn resolve(&self, scope: Scope, name: Atom, arity: usize) -> Resolved<'_> {
-        if let Some(id) = self.find(name, arity).filter(|_| scope == Scope::User) {
+        if let Some(id) = self.find_in(scope, name, arity) {
             return Resolved::Predicate(Definition(Home::User(self, self.predicate(id))));
         }
-        if scope == Scope::User && self.foreign.contains_key(&(name, arity)) {
+        if scope != Scope::Library && self.foreign.contains_key(&(name, arity)) {
             return Resolved::Builtin;
         }
         if !is_visible(scope, name) {
@@ -129,12 +121,22 @@ impl Program {
 
     /// In order of definition.
     pub(crate) fn user_predicates(&self) -> Vec<(Atom, usize)> {
-        let all = self.ids().map(|id| self.predicate(id));
-        let mut own: Vec<_> = all.filter(|predicate| predicate.scope == Scope::User && predicate.exists()).collect();
-        // These are the engine's own bookkeeping.
-        own.retain(|predicate| !predicate.name.name().starts_with('$'));
-        own.sort_by_key(|predicate| predicate.since);
-        own.into_iter().map(|predicate| (predicate.name, predicate.arity)).collect()
+        self.predicates_of(Scope::User)
+    }
+
+    /// Those that it defines or imports.
+    pub(in crate::engine) fn predicates_of(&self, scope: Scope) -> Vec<(Atom, usize)> {
+        let own = self.ids().map(|id| self.predicate(id)).filter(|predicate| predicate.scope == scope);
+        let imported = self.imports.iter().filter(|&(&(into, name, arity), &id)| {
+            into == scope && self.held(scope, name, arity) == Some(id)
+        });
+        let mut held: Vec<_> = (own.map(|predicate| (predicate.name, predicate)))
+            .chain(imported.map(|(&(_, name, _), &id)| (name, self.predicate(id))))
+            .collect();
+        // A name that starts with a dollar is the engine's own bookkeeping.
+        held.retain(|(name, predicate)| predicate.exists() && !name.name().starts_with('$'));
+        held.sort_by_key(|(_, predicate)| predicate.since);
+        held.into_iter().map(|(name, predicate)| (name, predicate.arity)).collect()
     }
 
     /// The texts that have been loaded, in the order in which they were begun.

@@ -92,6 +92,15 @@ impl Heap {
         }
     }
 
+    /// Reads the heap as it was when the trail had this length.
+    pub(crate) fn as_it_was<T>(&mut self, length: usize, read: impl FnOnce(&Self) -> T) -> T {
+        let swap = |cells: &mut [Cell], (address, old): &mut (usize, Cell)| std::mem::swap(&mut cells[*address], old);
+        self.trail[length..].iter_mut().rev().for_each(|change| swap(&mut self.cells, change));
+        let result = read(self);
+        self.trail[length..].iter_mut().for_each(|change| swap(&mut self.cells, change));
+        result
+    }
+
     /// Makes sure of space for `count` more cells, within the memory limit.
     #[inline]
     pub(crate) fn reserve(&mut self, count: usize) -> Step<()> {

@@ -101,6 +101,9 @@ apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
 >>(Parameters, Body, A, B, C, D, E, F) :- lambda_(Parameters, Body, [A, B, C, D, E, F]).
 
 lambda_(Head, Body, Arguments) :-
+    lambda_body_(Head, Body, Arguments, Goal, Extra), ( Extra == [] -> call(Goal) ; apply(Goal, Extra) ).
+
+lambda_body_(Head, Body, Arguments, Goal, Extra) :-
     copy_term(Head-Body, Copy-Goal),
     (   nonvar(Head), Head = Free/_
     ->  Copy = Free/Parameters
@@ -108,7 +111,7 @@ lambda_(Head, Body, Arguments) :-
     ),
     must_be(list, Parameters),
     (   append(Parameters, Extra, Arguments)
-    ->  ( Extra == [] -> call(Goal) ; apply(Goal, Extra) )
+    ->  true
     ;   length(Parameters, Wanted), length(Arguments, Given), Wanted > Given,
         domain_error(lambda_parameters, Head>>Body)
     ).

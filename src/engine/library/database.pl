@@ -1,21 +1,21 @@
-% Clauses, files, global variables, flags and clocks.
+% Clauses, global variables, flags and clocks.
 
 dynamic(Predicates) :- declare_each_(Predicates, dynamic).
 discontiguous(Predicates) :- declare_each_(Predicates, discontiguous).
 thread_local(Predicates) :- declare_each_(Predicates, dynamic).
 multifile(Predicates) :- declare_each_(Predicates, multifile).
+compile_predicates(Predicates) :- declare_each_(Predicates, static).
 
 declare_each_(Predicates, Property) :- \+ ( indicated_(Predicates, Name, Arity), \+ declare_(Name, Arity, Property) ).
 
-% Each Name/Arity of a list or conjunction.
+% Each Name/Arity of a list or conjunction. A name that has a module comes as Module:Name.
 indicated_(Predicates, _, _) :- var(Predicates), !, instantiation_error(Predicates).
 indicated_([], _, _) :- !, fail.
 indicated_([First|Rest], Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
 indicated_((First, Rest), Name, Arity) :- !, ( indicated_(First, Name, Arity) ; indicated_(Rest, Name, Arity) ).
 indicated_(Inner as _, Name, Arity) :- !, indicated_(Inner, Name, Arity).
-indicated_(_:Inner, Name, Arity) :- !, indicated_(Inner, Name, Arity).
-indicated_(Name0/Arity0, Name, Arity) :-
-    !, Arity = Arity0, ( nonvar(Name0), Name0 = _:Inner -> Name = Inner ; Name = Name0 ).
+indicated_(Module:Inner, Name, Arity) :- !, indicated_(Inner, Plain, Arity), Name = Module:Plain.
+indicated_(Name0/Arity0, Name, Arity) :- !, Name = Name0, Arity = Arity0.
 indicated_(Name0//Shown, Name, Arity) :- !, Name = Name0, Arity is Shown + 2.
 indicated_(Other, _, _) :- type_error(predicate_indicator, Other).
 
@@ -25,59 +25,42 @@ abolish(Predicate) :- \+ ( indicated_(Predicate, Name, Arity), \+ abolish_(Name,
 abolish(Name, Arity) :- abolish_(Name, Arity).
 
 current_predicate(Indicator) :-
-    ( var(Indicator) -> Indicator = Name/Arity ; indicated_(Indicator, Name, Arity) ),
-    user_predicates_(All), member(Name/Arity, All).
-current_predicate(Name, Head) :-
-    ( nonvar(Head), Head = _:Inner -> true ; Inner = Head ),
-    ( nonvar(Inner) -> functor(Inner, Name, Arity) ; true ),
-    current_predicate(Name/Arity), functor(Inner, Name, Arity).
-
-predicate_property(Head, Property) :-
-    (   var(Head) -> current_predicate(_, Head), predicate_property(Head, Property)
-    ;   Head = _:Inner -> predicate_property(Inner, Property)
-    ;   functor(Head, Name, Arity), properties_(Name, Arity, Properties), member(Property, Properties)
+    unqualified_(Indicator, user, Outer, Plain), ( var(Plain) -> Plain = Named/Arity ; indicated_(Plain, Named, Arity) ),
+    unqualified_(Named, Outer, Module, Name),
+    (   atom(Name), integer(Arity), Module \== user
+    ->  ( is_listed_(Module, Name, Arity) -> true ; is_listed_(user, Name, Arity) )
+    ;   is_listed_(Module, Name, Arity)
     ).
+current_predicate(Name, Qualified) :-
+    unqualified_(Qualified, user, Module, Head), ( nonvar(Head) -> functor(Head, Name, Arity) ; true ),
+    current_predicate(Module:Name/Arity), functor(Head, Name, Arity).
+
+is_listed_(Module, Name, Arity) :- user_predicates_(Module:any, All), member(Name/Arity, All).
+
+% As strip_module/3, but an unbound module is skipped.
+unqualified_(Term, Outer, Module, Plain) :-
+    (   nonvar(Term), Term = Named:Inner
+    ->  ( var(Named) -> unqualified_(Inner, Outer, Module, Plain) ; unqualified_(Inner, Named, Module, Plain) )
+    ;   Module = Outer, Plain = Term
+    ).
+
+predicate_property(Qualified, Property) :-
+    unqualified_(Qualified, user, Module, Head), ( var(Head) -> current_predicate(_, Module:Head) ; true ),
+    functor(Head, Name, Arity), properties_(Module:Name, Arity, Properties), member(Property, Properties).
 
 listing :- \+ ( current_predicate(Name/Arity), \+ list_(Name, Arity) ).
-listing(Predicates) :- is_list(Predicates), !, \+ ( member(Predicate, Predicates), \+ system:listing(Predicate) ).
-listing(Predicates) :-
-    ( atom(Predicates) -> Name = Predicates ; indicated_(Predicates, Name, Arity) ),
-    (   nonvar(Name), \+ current_predicate(Name/Arity)
-    ->  existence_error(procedure, Predicates)
-    ;   \+ ( current_predicate(Name/Arity), \+ list_(Name, Arity) )
+listing(Qualified) :-
+    unqualified_(Qualified, user, Outer, Predicates),
+    (   is_list(Predicates)
+    ->  \+ ( member(Predicate, Predicates), \+ listing(Outer:Predicate) )
+    ;   ( atom(Predicates) -> Named = Predicates ; indicated_(Predicates, Named, Arity) ),
+        unqualified_(Named, Outer, Module, Name),
+        (   nonvar(Name), \+ is_listed_(Module, Name, Arity)
+        ->  existence_error(procedure, Predicates)
+        ;   \+ ( is_listed_(Module, Name, Arity), \+ list_(Module:Name, Arity) )
+        )
     ).
 
-consult(Files) :- load_each_(Files, true).
-reconsult(Files) :- load_each_(Files, true).
-'[|]'(File, Files) :- load_each_([File|Files], true).
-ensure_loaded(Files) :- load_each_(Files, false).
-use_module(Files) :- load_each_(Files, false).
-use_module(Files, Imports) :-
-    load_each_(Files, false), ( Imports = except(Listed) -> true ; Listed = Imports ),
-    \+ ( member(Name/Arity as Alias, Listed), Alias \== Name, \+ alias_(Name, Arity, Alias) ).
-
-alias_(Name, Arity, Alias) :-
-    length(Arguments, Arity), Head =.. [Alias|Arguments], Goal =.. [Name|Arguments],
-    retractall(Head), assertz((Head :- Goal)).
-
-load_each_(Files, _) :- var(Files), !, instantiation_error(Files).
-load_each_([], _) :- !.
-load_each_([File|Files], Again) :- !, load_each_(File, Again), load_each_(Files, Again).
-load_each_(library(Path), _) :- !,
-    file_name_(Path, Name),
-    ( ( built_in_library_(Name) ; use_library_(Name) ) -> true ; existence_error(source_sink, library(Path)) ).
-load_each_(Folder/File, Again) :- !, format(atom(Path), '~w/~w', [Folder, File]), load_(Path, Again).
-load_each_(File, Again) :- load_(File, Again).
-
-built_in_library_(Name) :-
-    memberchk(Name, [ aggregate, ansi_term, apply, apply_macros, assoc, backcomp, between, csv, debug, dif, error,
-                      format, gensym, heaps, listing, lists, main, nb_set, occurs, ordsets, pairs, pio, pure_input,
-                      random, rbtrees, readutil, solution_sequences, sort, statistics, strings, system, tabling,
-                      when, writef, yall ]).
-
-% All modules share one namespace, so only the operators among the exports matter.
-module(_, Exports) :- \+ ( member(op(Priority, Kind, Name), Exports), \+ op(Priority, Kind, Name) ).
-meta_predicate(_).
 public(_).
 redefine_system_predicate(_).
 encoding(_).
@@ -92,7 +75,13 @@ op(Priority, Kind, Names) :-
     ->  \+ ( member(Name, Names), \+ define_operator_(Priority, Kind, Name) )
     ;   define_operator_(Priority, Kind, Names)
     ).
-current_op(Priority, Kind, Name) :- operators_(All), member(op(Priority, Kind, Name), All).
+current_op(Priority, Kind, Name) :-
+    (   nonvar(Name), \+ atom(Name), Name \== [] -> type_error(atom, Name)
+    ;   nonvar(Priority), \+ is_of_type(between(0, 1200), Priority) -> domain_error(operator_priority, Priority)
+    ;   nonvar(Kind), \+ memberchk(Kind, [fx, fy, xfx, xfy, yfx, xf, yf]) -> domain_error(operator_specifier, Kind)
+    ;   true
+    ),
+    operators_(All), member(op(Priority, Kind, Name), All).
 
 set_prolog_flag(Flag, Value) :- must_be(nonvar, Value), set_flag_(Flag, Value).
 current_prolog_flag(Flag, Value) :- flags_(All), ( atom(Flag) -> memberchk(Flag-Value, All) ; member(Flag-Value, All) ).
@@ -116,7 +105,8 @@ record_(Key, Term, '$record'(Number), '$record'(General, Term, '$record'(Number)
 
 nb_getval(Name, Value) :- ( get_global_(Name, Found) -> Value = Found ; existence_error(variable, Name) ).
 b_getval(Name, Value) :- nb_getval(Name, Value).
-nb_current(Name, Value) :- get_global_(Name, Value).
+nb_current(Name, Value) :-
+    ( var(Name) -> global_names_(All), sort(All, Names), member(Name, Names) ; true ), get_global_(Name, Value).
 g_assign(Name, Value) :- nb_setval(Name, Value).
 g_read(Name, Value) :- ( get_global_(Name, Found) -> Value = Found ; Value = 0 ).
 

@@ -25,6 +25,7 @@ grammar_body_((A -> B), S0, S, (GoalA -> GoalB)) :- !, grammar_body_(A, S0, S1, 
 grammar_body_((A *-> B), S0, S, (GoalA *-> GoalB)) :-
     !, grammar_body_(A, S0, S1, GoalA), grammar_body_(B, S1, S, GoalB).
 grammar_body_(\+ A, S0, S, (\+ Goal, S = S0)) :- !, grammar_body_(A, S0, _, Goal).
+grammar_body_(Module:Body, S0, S, Module:Goal) :- !, grammar_body_(Body, S0, S, Goal).
 grammar_body_({Goal}, S0, S, (Goal, S = S0)) :- !.
 grammar_body_({}, S0, S, S = S0) :- !.
 grammar_body_(!, S0, S, (!, S = S0)) :- !.
@@ -37,7 +38,7 @@ terminals_(Text, S0, S, S0 = Open) :-
 
 nonterminal_(Term, S0, S, Goal) :-
     must_be(callable, Term),
-    (   Term = _:Inner
-    ->  nonterminal_(Inner, S0, S, Goal)
+    (   Term = Module:Inner
+    ->  Goal = Module:Plain, nonterminal_(Inner, S0, S, Plain)
     ;   Term =.. Parts, append(Parts, [S0, S], All), Goal =.. All
     ).

@@ -173,37 +173,3 @@ union([Item|Items], Others, All) :-
 
 subset([], _).
 subset([Item|Items], Set) :- memberchk(Item, Set), subset(Items, Set).
-
-must_be(Type, Term) :-
-    (   is_of_type(Type, Term) -> true
-    ;   var(Term) -> instantiation_error(Term)
-    ;   Type == var -> throw(error(uninstantiation_error(Term), _))
-    ;   Type == ground -> instantiation_error(Term)
-    ;   ( Type == list ; Type = list(_) ), \+ is_list(Term)
-    ->  ( ends_open_(Term) -> instantiation_error(Term) ; type_error(list, Term) )
-    ;   Type = list(Inner) -> member(Item, Term), must_be(Inner, Item), fail
-    ;   type_error(Type, Term)
-    ).
-
-ends_open_(List) :- ( var(List) -> true ; List = [_|Rest], ends_open_(Rest) ).
-
-is_of_type(any, _).
-is_of_type(var, Term) :- var(Term).
-is_of_type(nonvar, Term) :- nonvar(Term).
-is_of_type(ground, Term) :- ground(Term).
-is_of_type(atom, Term) :- atom(Term).
-is_of_type(atomic, Term) :- atomic(Term).
-is_of_type(string, Term) :- string(Term).
-is_of_type(callable, Term) :- callable(Term).
-is_of_type(compound, Term) :- compound(Term).
-is_of_type(number, Term) :- number(Term).
-is_of_type(float, Term) :- float(Term).
-is_of_type(integer, Term) :- integer(Term).
-is_of_type(nonneg, Term) :- integer(Term), Term >= 0.
-is_of_type(positive_integer, Term) :- integer(Term), Term > 0.
-is_of_type(between(Low, High), Term) :- number(Term), Term >= Low, Term =< High.
-is_of_type(boolean, Term) :- ( Term == true -> true ; Term == false ).
-is_of_type(oneof(Items), Term) :- nonvar(Term), memberchk(Term, Items).
-is_of_type(pair, Term) :- nonvar(Term), Term = _-_.
-is_of_type(list, Term) :- is_list(Term).
-is_of_type(list(Type), Term) :- is_list(Term), \+ ( member(Item, Term), \+ is_of_type(Type, Item) ).

@@ -14,7 +14,8 @@ use crate::syntax::{Operators, Reader, Source};
 use crate::term::Atom;
 
 /// Prolog over tests, unification and arithmetic, whose clauses other layers may read and unfold.
-const PLAIN: [&str; 8] = [
+const PLAIN: [&str; 9] = [
+    include_str!("types.pl"),
     include_str!("grammar.pl"),
     include_str!("lists.pl"),
     include_str!("apply.pl"),
@@ -26,7 +27,7 @@ const PLAIN: [&str; 8] = [
 ];
 
 /// Prolog over the engine's own primitives, which passes for built in.
-const SYSTEM: [&str; 11] = [
+const SYSTEM: [&str; 13] = [
     include_str!("control.pl"),
     include_str!("solutions.pl"),
     include_str!("nb_set.pl"),
@@ -36,13 +37,16 @@ const SYSTEM: [&str; 11] = [
     include_str!("input.pl"),
     include_str!("database.pl"),
     include_str!("random.pl"),
+    include_str!("modules.pl"),
+    include_str!("debugger.pl"),
     include_str!("tabling.pl"),
     include_str!("waiting.pl"),
 ];
 
 /// The libraries that a program sees only once it has asked for them, since it may well mean its own `digit/3`.
-const OPTIONAL: [(&str, &str); 6] = [
+const OPTIONAL: [(&str, &str); 7] = [
     ("dcg/basics", include_str!("dcg_basics.pl")),
+    ("dcg/high_order", include_str!("dcg_high_order.pl")),
     (CLPFD, include_str!("clpfd/constraints.pl")),
     (CLPFD, include_str!("clpfd/domains.pl")),
     (CLPFD, include_str!("clpfd/propagation.pl")),

@@ -46,6 +46,7 @@ ord_intersection([A|As], Right, Common) :-
     from_(Right, A, Rest),
     ( starts_with_(Rest, A) -> Common = [A|Others] ; Common = Others ),
     ord_intersection(As, Rest, Others).
+ord_intersection(Left, Right, Common, OnlyRight) :- ord_intersection(Left, Right, Common), ord_subtract(Right, Left, OnlyRight).
 
 % What is left of a set once the items before Item are dropped.
 from_([], _, []).

@@ -64,13 +64,6 @@ print_message(Kind, Message) :-
     ;   true
     ).
 
-debug.
-debug(_).
-debug(_, _, _).
-debugging(_) :- fail.
-nodebug.
-nodebug(_).
-notrace.
 tty_clear.
 
 writef(Template) :- writef(Template, []).

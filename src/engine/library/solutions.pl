@@ -15,7 +15,7 @@ bagof(Template, Quantified, List) :-
 unquantified_(Quantified, Goal, Bound0, Bound) :-
     (   var(Quantified) -> instantiation_error(Quantified)
     ;   Quantified = Variables^Inner -> unquantified_(Inner, Goal, Variables-Bound0, Bound)
-    ;   Quantified = _:Inner -> unquantified_(Inner, Goal, Bound0, Bound)
+    ;   Quantified = Module:Inner -> Goal = Module:Plain, unquantified_(Inner, Plain, Bound0, Bound)
     ;   Goal = Quantified, Bound = Bound0
     ).
 

@@ -1,16 +1,18 @@
 % Declaring tables, and joining the answers of those that have modes.
 
-table(Predicates) :- var(Predicates), !, instantiation_error(Predicates).
-table([]) :- !.
-table([First|Rest]) :- !, table(First), table(Rest).
-table((First, Rest)) :- !, table(First), table(Rest).
-table(Predicates as Options) :- !, table_options_(Options), table(Predicates).
-table(_:Predicates) :- !, table(Predicates).
-table(Predicate) :-
+table(Predicates) :- table_each_(Predicates, user).
+
+table_each_(Predicates, _) :- var(Predicates), !, instantiation_error(Predicates).
+table_each_([], _) :- !.
+table_each_([First|Rest], Module) :- !, table_each_(First, Module), table_each_(Rest, Module).
+table_each_((First, Rest), Module) :- !, table_each_(First, Module), table_each_(Rest, Module).
+table_each_(Predicates as Options, Module) :- !, table_options_(Options), table_each_(Predicates, Module).
+table_each_(Module:Predicates, _) :- !, table_each_(Predicates, Module).
+table_each_(Predicate, Module) :-
     (   ( Predicate = _/_ ; Predicate = _//_ )
-    ->  indicated_(Predicate, Name, Arity), table_(Name, Arity, [], [])
+    ->  indicated_(Predicate, Name, Arity), table_(Module:Name, Arity, [], [])
     ;   must_be(callable, Predicate), Predicate =.. [Name|Arguments], length(Arguments, Arity),
-        table_modes_(Arguments, 0, Positions, Modes), table_(Name, Arity, Positions, Modes)
+        table_modes_(Arguments, Module, 0, Positions, Modes), table_(Module:Name, Arity, Positions, Modes)
     ).
 
 % These change how tables are shared, and not what is in them.
@@ -21,20 +23,20 @@ table_options_(Options) :-
     ;   domain_error(supported_table_option, Options)
     ).
 
-table_modes_([], _, [], []).
-table_modes_([Written|Arguments], Position, Positions, Modes) :-
+table_modes_([], _, _, [], []).
+table_modes_([Written|Arguments], Module, Position, Positions, Modes) :-
     Next is Position + 1,
     (   ( var(Written) ; Written == index ; Written == (+) )
-    ->  table_modes_(Arguments, Next, Positions, Modes)
-    ;   table_mode_(Written, Mode)
-    ->  Positions = [Position|Later], Modes = [Mode|Others], table_modes_(Arguments, Next, Later, Others)
+    ->  table_modes_(Arguments, Module, Next, Positions, Modes)
+    ;   table_mode_(Written, Module, Mode)
+    ->  Positions = [Position|Later], Modes = [Mode|Others], table_modes_(Arguments, Module, Next, Later, Others)
     ;   domain_error(tabled_mode, Written)
     ).
 
-table_mode_(-, first).
-table_mode_(lattice(Predicate), lattice(Name)) :- mode_closure_(Predicate, Name).
-table_mode_(po(Predicate), po(Name)) :- mode_closure_(Predicate, Name).
-table_mode_(Mode, Mode) :- memberchk(Mode, [min, max, first, last, sum]).
+table_mode_(-, _, first).
+table_mode_(lattice(Predicate), Module, lattice(Module:Name)) :- mode_closure_(Predicate, Name).
+table_mode_(po(Predicate), Module, po(Module:Name)) :- mode_closure_(Predicate, Name).
+table_mode_(Mode, _, Mode) :- memberchk(Mode, [min, max, first, last, sum]).
 
 mode_closure_(Predicate, Closure) :-
     must_be(callable, Predicate),

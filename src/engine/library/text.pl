@@ -49,8 +49,17 @@ sub_text_(Form, Whole, Before, Length, After, Part) :-
     slice_(Form, Whole, Before, Length, Part).
 
 string_code(Position, Text, Code) :-
-    must_be(nonneg, Position), Before is Position - 1, sub_atom(Text, Before, 1, _, Character),
-    char_code(Character, Code).
+    (   var(Position)
+    ->  string_codes(Text, Codes), nth1(Position, Codes, Code)
+    ;   must_be(nonneg, Position), Before is Position - 1, sub_atom(Text, Before, 1, _, Character),
+        char_code(Character, Code)
+    ).
+
+string_lines(Text, Lines) :-
+    (   var(Text)
+    ->  must_be(list, Lines), append(Lines, [""], Ended), atomic_list_concat(Ended, '\n', Whole), atom_string(Whole, Text)
+    ;   split_string(Text, "\n", "", Parts), ( append(Full, [""], Parts) -> Lines = Full ; Lines = Parts )
+    ).
 
 normalize_space(Output, Text) :-
     split_string(Text, " \t\n\r", " \t\n\r", Words), atomic_list_concat(Words, ' ', Joined),

@@ -52,7 +52,8 @@ impl Machine {
 
     /// A condition that raises an exception does not hold: it usually asks about another Prolog.
     fn test_condition(&mut self, condition: &Term) -> Result<State, Stop> {
-        match self.solve(condition).next() {
+        let scope = Term::Atom(self.open_text().scope.name());
+        match self.solve(&Term::compound(Atom::COLON, [scope, condition.clone()])).next() {
             Ok(true) => Ok(State::Taking),
             Ok(false) | Err(Stop::Exception(_)) => Ok(State::Waiting),
             Err(stop) => Err(stop),

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::engine::database::{Loaded, Program};
+use super::Imports;
+use crate::engine::database::{Loaded, Program, Scope};
 use crate::engine::signal::{self, Step};
 use crate::engine::{Machine, Stop};
 use crate::syntax::{self, Diagnostic, Source};
@@ -54,13 +55,15 @@ impl Machine {
     /// Loads the clauses that can be read, and returns what is wrong with the rest.
     /// A directive that fails or raises an exception is a warning.
     pub(crate) fn consult_file(&mut self, path: &Path) -> Result<Vec<Diagnostic>, Stop> {
-        self.load_file(path, path.display().to_string())
+        let mut diagnostics = self.load_file(path, path.display().to_string(), Scope::User)?;
+        diagnostics.extend(self.import(&identity(path), Scope::User, &Imports::Overriding));
+        Ok(diagnostics)
     }
 
-    fn load_file(&mut self, path: &Path, name: String) -> Result<Vec<Diagnostic>, Stop> {
+    fn load_file(&mut self, path: &Path, name: String, scope: Scope) -> Result<Vec<Diagnostic>, Stop> {
         let modified = modified(path);
         let text = syntax::decode(&self.read_bytes(path, &name)?).map_err(|error| unreadable(&name, &error))?;
-        self.load(Loaded { source: Source::new(name, text), identity: identity(path), modified })
+        self.load(Loaded { source: Source::new(name, text), identity: identity(path), modified, scope })
     }
 
     /// The whole of a file, within the memory limit. `name` is what to call it.
@@ -92,34 +95,33 @@ impl Machine {
     }
 
     /// `consult/1` for one name. Unless `again` is set, a file that has been loaded is left alone.
-    pub(in crate::engine) fn consult_named(&mut self, name: &str, again: bool) -> Step {
+    pub(in crate::engine) fn consult_named(&mut self, name: &str, again: bool, into: Scope, imports: &Imports) -> Step {
         if name == "user" {
-            return self.consult_input();
+            return self.consult_input(into);
         }
-        let is_wanted =
-            |identity: &Path| again || self.program.sources.iter().all(|loaded| loaded.identity != identity);
-        let diagnostics = match (self.find_file(name), self.program.bundled.and_then(|bundled| bundled(name))) {
-            (Some(path), _) if is_wanted(&identity(&path)) => self.consult_file(&path)?,
-            (None, Some(text)) if is_wanted(Path::new(name)) => self.consult_text(name, text)?,
+        let path = self.find_file(name);
+        let identity = path.as_deref().map_or_else(|| name.into(), identity);
+        let is_wanted = again || self.program.sources.iter().all(|loaded| loaded.identity != identity);
+        let mut diagnostics = match (path, self.program.bundled.and_then(|bundled| bundled(name))) {
+            (Some(path), _) if is_wanted => self.load_file(&path, path.display().to_string(), into)?,
+            (None, Some(text)) if is_wanted => self.load_text(name, text, into)?,
             (None, None) if self.program.confinement.is_some() => {
-                return Err(self
-                    .readable_file(name)
-                    .err()
-                    .unwrap_or_else(|| signal::missing("file", Term::atom(name))));
+                return Err(self.readable_file(name).err().unwrap_or_else(|| signal::missing("file", Term::atom(name))));
             }
             (None, None) => return Err(signal::missing("source_sink", Term::atom(name))),
             _ => Vec::new(),
         };
+        diagnostics.extend(self.import(&identity, into, imports));
         self.warn_all(diagnostics)
     }
 
     /// `consult(user)`: loads the input, up to its end or a line `end_of_file.`
-    fn consult_input(&mut self) -> Step {
+    fn consult_input(&mut self, scope: Scope) -> Step {
         while !self.streams.unread.trim_end().ends_with("end_of_file.") && self.fetch_line()? {}
         let text = std::mem::take(&mut self.streams.unread);
         // Each such text is new, so that it does not unload the ones before it.
         let identity = format!("user {}", self.program.sources.len()).into();
-        let diagnostics = self.load(Loaded { source: Source::new("user", text), identity, modified: None })?;
+        let diagnostics = self.load(Loaded { source: Source::new("user", text), identity, modified: None, scope })?;
         self.warn_all(diagnostics)
     }
 
@@ -135,7 +137,7 @@ impl Machine {
             let loaded = sources[position].clone();
             let is_latest = sources[position + 1..].iter().all(|later| later.identity != loaded.identity);
             if is_latest && loaded.modified.zip(modified(&loaded.identity)).is_some_and(|(then, now)| then != now) {
-                let diagnostics = self.load_file(&loaded.identity, loaded.source.name().to_owned())?;
+                let diagnostics = self.load_file(&loaded.identity, loaded.source.name().to_owned(), loaded.scope)?;
                 self.warn_all(diagnostics)?;
             }
         }

@@ -73,7 +73,7 @@ impl Machine {
         read.variable_names.extend(added.map(|number| Atom::new(&format!("_M{number}"))));
         read.goal_spans.clear();
         read.term = Term::compound(Atom::NECK, [head, body]);
-        let Some(id) = self.define(super::written_clause(read, Some(source)))? else { return Ok(()) };
+        let Some(id) = self.define(read, source)? else { return Ok(()) };
         let open = self.open_text();
         if !open.matching.contains(&id) {
             open.matching.push(id);

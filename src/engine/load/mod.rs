@@ -4,6 +4,7 @@ mod access;
 mod conditions;
 mod files;
 mod matching;
+mod modules;
 
 use std::sync::Arc;
 
@@ -11,8 +12,9 @@ use rustc_hash::FxHashSet;
 
 pub(super) use access::OUT_OF_BOUNDS;
 pub(super) use files::{similar_file, unreadable};
+pub(super) use modules::Imports;
 
-use super::compile::{MAX_ARITY, is_body};
+use super::compile::{MAX_ARITY, is_body, is_connective};
 use super::database::{Clause, Loaded, PredicateId, Scope};
 use super::heap::Record;
 use super::machine::is_evaluable_constant;
@@ -31,6 +33,10 @@ pub(super) struct Loading {
 pub(super) struct OpenText {
     /// Its position among the program's sources.
     pub(super) source: u32,
+    /// Where its clauses go and its directives run.
+    scope: Scope,
+    /// Whether it is the text that the program starts from.
+    is_first: bool,
     /// The goals of `initialization/1`, each with the directive's place.
     pub(super) initializations: Vec<(Record, Option<Place>)>,
     pub(super) directive: Option<Place>,
@@ -85,6 +91,21 @@ fn lost_meaning(name: Atom, arity: usize) -> Option<Diagnostic> {
     }
 }
 
+/// A body in which each goal but a cut runs in `scope`.
+fn qualified_goals(scope: Scope, body: &Term) -> Term {
+    let (mut joints, mut last) = (Vec::new(), body);
+    // Bodies are long to the right, so only the left is followed by recursion.
+    while let Some((name, [first, rest])) = last.as_callable().filter(|&(name, _)| is_connective(name)) {
+        joints.push((name, qualified_goals(scope, first)));
+        last = rest;
+    }
+    let last = match last {
+        Term::Atom(Atom::CUT) => last.clone(),
+        _ => Term::compound(Atom::COLON, [Term::Atom(scope.name()), last.clone()]),
+    };
+    joints.into_iter().rfold(last, |rest, (name, first)| Term::compound(name, [first, rest]))
+}
+
 fn without_module(mut term: &Term) -> &Term {
     while let Some((Atom::COLON, [Term::Atom(_), inner])) = term.as_callable() {
         term = inner;
@@ -95,7 +116,13 @@ fn without_module(mut term: &Term) -> &Term {
 impl Machine {
     /// Loads a text that has no file. Loading the same name again replaces its clauses.
     pub(crate) fn consult_text(&mut self, name: &str, text: &str) -> Result<Vec<Diagnostic>, Stop> {
-        self.load(Loaded { source: Source::new(name, text), identity: name.into(), modified: None })
+        let mut diagnostics = self.load_text(name, text, Scope::User)?;
+        diagnostics.extend(self.import(name.as_ref(), Scope::User, &Imports::Overriding));
+        Ok(diagnostics)
+    }
+
+    fn load_text(&mut self, name: &str, text: &str, scope: Scope) -> Result<Vec<Diagnostic>, Stop> {
+        self.load(Loaded { source: Source::new(name, text), identity: name.into(), modified: None, scope })
     }
 
     /// While set, `halt` ends only the directive that calls it, so that a script's rules can still be used.
@@ -117,6 +144,8 @@ impl Machine {
         let source = Arc::clone(&loaded.source);
         self.loading.open.push(OpenText {
             source: self.program.sources.len() as u32,
+            scope: loaded.scope,
+            is_first: self.program.sources.is_empty() && self.choices.is_empty(),
             initializations: Vec::new(),
             directive: None,
             warns_of_singletons: true,
@@ -191,9 +220,9 @@ impl Machine {
             Some((name, [_, _])) if name.name() == "=>" => self.take_matching_rule(read, source),
             Some((Atom::NECK, [_, _])) => {
                 self.loading.diagnostics.extend(syntax::suspicions(&read, source, is_evaluable_constant));
-                self.define(written_clause(read, Some(source))).map(drop)
+                self.define(read, source).map(drop)
             }
-            _ => self.define(written_clause(read, Some(source))).map(drop),
+            _ => self.define(read, source).map(drop),
         }
     }
 
@@ -211,7 +240,7 @@ impl Machine {
                 read.variable_names
                     .extend((0..total.saturating_sub(count)).map(|number| Atom::new(&format!("_S{number}"))));
                 read.goal_spans.clear();
-                self.define(written_clause(read, Some(source))).map(drop)
+                self.define(read, source).map(drop)
             }
             Err(Stop::Exception(exception)) => {
                 self.loading.diagnostics.push(exception.diagnostic.at(Place::new(source, read.span)));
@@ -227,7 +256,8 @@ impl Machine {
         self.open_text().directive.clone_from(&place);
         // Without its tables a program may loop or answer differently, so it is not run.
         let is_essential = directive.body.as_callable().is_some_and(|(name, _)| name.name() == "table");
-        let outcome = self.solve_clause(directive).next();
+        let scope = self.open_text().scope;
+        let outcome = self.solve_in(scope, directive).next();
         let diagnostic = match outcome {
             Ok(true) => return Ok(()),
             Err(Stop::Halt(_)) if self.loading.ignores_halt => Diagnostic::warning("this directive's halt is ignored"),
@@ -250,7 +280,17 @@ impl Machine {
     }
 
     /// Returns the clause's predicate, unless the clause is rejected.
-    fn define(&mut self, clause: Clause) -> Result<Option<PredicateId>, Stop> {
+    fn define(&mut self, read: syntax::Clause, source: &Arc<Source>) -> Result<Option<PredicateId>, Stop> {
+        let of_text = self.open_text().scope;
+        let of_body = self.scope_of(&read.term, of_text);
+        let scope = match without_module(&read.term).as_callable() {
+            Some((Atom::NECK, [head, _])) => self.scope_of(head, of_body),
+            _ => of_body,
+        };
+        let mut clause = written_clause(read, Some(source));
+        if scope != of_body && clause.body != Term::Atom(Atom::TRUE) && is_body(&clause.body) {
+            clause.body = qualified_goals(of_body, &clause.body);
+        }
         let (name, arity) = match clause.head.as_callable() {
             Some((_, arguments)) if arguments.len() > MAX_ARITY => {
                 return self
@@ -260,7 +300,7 @@ impl Machine {
             Some(_) => return self.reject(&clause, Diagnostic::error("a number or string stands where a goal should")),
             None => return self.reject(&clause, Diagnostic::error("a clause must start with a name, such as move")),
         };
-        let id = self.program.identify(Scope::User, name, arity);
+        let id = self.program.identify(scope, name, arity);
         let (source, previous) = (self.open_text().source, self.open_text().previous);
         if previous != Some(id) && builtins::is_protected(name, arity) {
             return self.reject(&clause, self.protection(name, arity));
@@ -274,9 +314,17 @@ impl Machine {
         self.store(bytes).map(|()| Some(id)).map_err(|signal| self.stop_for(*signal))
     }
 
+    /// The scope that the innermost `module:` before a term names, or else `outer`.
+    fn scope_of(&self, mut term: &Term, mut outer: Scope) -> Scope {
+        while let Some((Atom::COLON, [Term::Atom(module), inner])) = term.as_callable() {
+            (outer, term) = (self.program.module_scope(*module).for_goals(), inner);
+        }
+        outer
+    }
+
     fn protection(&self, name: Atom, arity: usize) -> Diagnostic {
         let indicator = self.program.indicator(name, arity);
-        if super::compile::is_connective(name) {
+        if is_connective(name) {
             return Diagnostic::error("these goals belong to no rule").with_hint(
                 "is there a full stop where the line before needs a comma, or a comma where a fact needs a full stop?",
             );

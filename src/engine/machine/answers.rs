@@ -56,10 +56,22 @@ impl Machine {
 
     /// As [`Machine::solve`], for a goal that was read from `source`, so that errors can name its variables.
     pub(crate) fn solve_written(&mut self, goal: syntax::Clause, source: Option<&Arc<Source>>) -> Answers<'_> {
-        self.solve_clause(written_goal(goal, source))
+        self.solve_in(Scope::User, written_goal(goal, source))
     }
 
-    pub(in crate::engine) fn solve_clause(&mut self, clause: Clause) -> Answers<'_> {
+    /// Starts a query or a directive, under the debugger if that is on.
+    pub(in crate::engine) fn solve_in(&mut self, scope: Scope, mut clause: Clause) -> Answers<'_> {
+        let qualified = |scope: Scope, goal| Term::compound(Atom::COLON, [Term::Atom(scope.name()), goal]);
+        if self.debugger.start_query() {
+            let goal = Term::compound(Atom::new("debug_"), [clause.body, Term::Atom(scope.name())]);
+            clause.body = qualified(Scope::Library, goal);
+        } else if scope != Scope::User {
+            clause.body = qualified(scope, clause.body);
+        }
+        self.solve_clause(clause)
+    }
+
+    fn solve_clause(&mut self, clause: Clause) -> Answers<'_> {
         let before = self.program.code.extent();
         let variables: Vec<u32> = (0..clause.variable_count).collect();
         let prepared = self.prepare_clause(clause, &[], &variables);
@@ -117,7 +129,7 @@ impl Machine {
         let start = self.heap.copy_in(self.program.code.records[record as usize].cells())?;
         let unified =
             (start..).zip(arguments).all(|(address, &given)| self.heap.unify(Cell::reference(address), given));
-        if unified { self.interpret(self.heap.cells[start + arguments.len()]) } else { Ok(FAIL) }
+        if unified { self.interpret(Scope::User, self.heap.cells[start + arguments.len()]) } else { Ok(FAIL) }
     }
 
     /// `None` where the term holds a variable.

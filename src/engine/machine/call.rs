@@ -3,9 +3,10 @@
 use super::{Machine, Purpose, Resume};
 use crate::engine::cell::{Cell, Tag};
 use crate::engine::compile::{Address, FAIL, MAX_ARITY, is_connective};
-use crate::engine::database::{Link, PredicateId, Scan, Scope, Switch};
+use crate::engine::database::{Link, OnUnknown, Positions, PredicateId, Scan, Scope, Switch};
 use crate::engine::signal::{self, Cause, Step};
-use crate::term::Atom;
+use crate::syntax::Diagnostic;
+use crate::term::{Atom, Term};
 
 impl Machine {
     /// Calls a predicate on the registers from the instruction at `site`, and returns the address to go on from.
@@ -57,6 +58,11 @@ impl Machine {
                 Link::Tabled => return self.call_tabled(id),
                 Link::Library(target) => {
                     self.note_library_call(site);
+                    id = target;
+                }
+                Link::Qualified(target, positions) => {
+                    self.note_library_call(site);
+                    self.qualify_arguments(self.program.predicate(id).scope, positions);
                     id = target;
                 }
                 Link::Call => {
@@ -126,15 +132,41 @@ impl Machine {
     #[cold]
     fn call_unknown(&mut self, id: PredicateId) -> Step<Address> {
         let predicate = self.program.predicate(id);
-        match self.program.fails_when_unknown {
-            true => Ok(FAIL),
-            false => Err(signal::missing("procedure", signal::indicator(predicate.name, predicate.arity))),
+        let indicator = signal::indicator(predicate.name, predicate.arity);
+        match (self.program.on_unknown, predicate.scope) {
+            (OnUnknown::Fail, _) => Ok(FAIL),
+            (OnUnknown::Warning, _) => {
+                let text = format!("unknown procedure {}", self.program.indicator(predicate.name, predicate.arity));
+                self.permit_effect()?;
+                self.warn(Diagnostic::warning(text))?;
+                Ok(FAIL)
+            }
+            (OnUnknown::Error, Scope::Module(module)) => {
+                Err(signal::missing("procedure", Term::compound(Atom::COLON, [Term::Atom(module), indicator])))
+            }
+            (OnUnknown::Error, _) => Err(signal::missing("procedure", indicator)),
+        }
+    }
+
+    /// `scope:term`, unless the term names a module already.
+    pub(in crate::engine) fn qualified(&mut self, scope: Scope, term: Cell) -> Cell {
+        match self.heap.as_pair(self.heap.resolve(term), Atom::COLON) {
+            Some(_) => term,
+            None => self.heap.compound(Atom::COLON, &[Cell::atom(scope.name()), term]),
+        }
+    }
+
+    fn qualify_arguments(&mut self, scope: Scope, mut positions: Positions) {
+        while positions != 0 {
+            let position = positions.trailing_zeros() as usize;
+            self.registers.0[position] = self.qualified(scope, self.registers.0[position]);
+            positions &= positions - 1;
         }
     }
 
     /// Turns the registers of `call/N` into those of the predicate that it calls.
     fn unpack_goal(&mut self, extra: usize) -> Step<PredicateId> {
-        let (module, goal) = self.split_module(self.registers[0])?;
+        let (scope, goal) = self.split_module(Scope::User, self.registers[0])?;
         let Some((name, arguments)) = self.heap.as_callable(goal) else {
             return Err(self.heap.wrong_type("callable", goal));
         };
@@ -150,34 +182,27 @@ impl Machine {
         }
         if arity == 2 && is_connective(name) {
             let body = if extra == 0 { goal } else { self.heap.compound(name, &self.registers.0[..2]) };
-            return self.prepare_interpreter(body);
+            return self.prepare_interpreter(scope, body);
         }
-        let scope = module.map_or(Scope::User, |module| self.program.module_scope(module));
         Ok(self.program.identify(scope, name, arity))
     }
 
-    /// Resolves a term and drops any `module:` before it, since all modules share one namespace.
+    /// The scope of the innermost `module:` before a term, or else `scope`, and the rest of the term resolved.
     #[inline]
-    pub(in crate::engine) fn strip_module(&self, term: Cell) -> Step<Cell> {
-        Ok(self.split_module(term)?.1)
-    }
-
-    /// The innermost `module:` before a term, and the term resolved.
-    #[inline]
-    fn split_module(&self, term: Cell) -> Step<(Option<Atom>, Cell)> {
-        let (mut innermost, mut term) = (None, self.heap.resolve(term));
+    pub(in crate::engine) fn split_module(&self, mut scope: Scope, term: Cell) -> Step<(Scope, Cell)> {
+        let mut term = self.heap.resolve(term);
         for _ in 0..=self.heap.cells.len() {
             match self.heap.as_pair(term, Atom::COLON) {
-                Some((module, inner)) if module.is(Tag::Atom) => (innermost, term) = (module.as_atom(), inner),
-                _ => return Ok((innermost, term)),
+                Some((module, inner)) if module.is(Tag::Atom) => (scope, term) = (self.program.module_scope(module.name()), inner),
+                _ => return Ok((scope, term)),
             }
         }
         Err(signal::cyclic())
     }
 
     /// Sets the registers for the library's interpreter, so that a cut in `body` cuts the predicate being entered.
-    fn prepare_interpreter(&mut self, body: Cell) -> Step<PredicateId> {
-        self.registers[0] = self.checked_body(body)?;
+    fn prepare_interpreter(&mut self, scope: Scope, body: Cell) -> Step<PredicateId> {
+        self.registers[0] = self.checked_body(matches!(scope, Scope::Module(_)).then_some(scope), body)?;
         self.registers[1] = Cell::level(self.entry_level);
         if self.heap.is_watching() {
             return Ok(self.program.identify(Scope::Library, Atom::new("interpret_woken_"), 2));
@@ -185,21 +210,22 @@ impl Machine {
         Ok(self.interpreter)
     }
 
-    pub(super) fn interpret(&mut self, body: Cell) -> Step<Address> {
-        let interpreter = self.prepare_interpreter(body)?;
+    pub(super) fn interpret(&mut self, scope: Scope, body: Cell) -> Step<Address> {
+        let interpreter = self.prepare_interpreter(scope, body)?;
         self.entry_level = self.choices.len();
         self.enter_slowly(interpreter, FAIL)
     }
 
     /// A copy of a body's connectives in which a variable goal is inside `call/1`; an error if a goal is not callable.
-    pub(in crate::engine) fn checked_body(&mut self, body: Cell) -> Step<Cell> {
+    /// With a `qualifier`, each goal but a cut is qualified by it.
+    pub(in crate::engine) fn checked_body(&mut self, qualifier: Option<Scope>, body: Cell) -> Step<Cell> {
         let root = self.heap.cells.len();
         self.heap.cells.push(body);
         let mut pending: smallvec::SmallVec<[usize; 8]> = smallvec::smallvec![root];
         let mut patience = Some(root);
         while let Some(address) = pending.pop() {
             let goal = self.heap.at(address);
-            self.heap.reserve(3)?;
+            self.heap.reserve(5)?;
             self.heap.cells[address] = match self.heap.as_callable(goal) {
                 Some((name, arguments)) if arguments.len() == 2 && is_connective(name) => {
                     if patience == Some(0) && self.heap.is_cyclic(body) {
@@ -211,8 +237,12 @@ impl Machine {
                     pending.extend([copy.address() + 1, copy.address() + 2]);
                     copy
                 }
-                Some(_) => goal,
-                None if goal.is(Tag::Reference) => self.heap.compound(Atom::CALL, &[goal]),
+                Some((Atom::CUT, _)) => goal,
+                Some(_) => qualifier.map_or(goal, |scope| self.qualified(scope, goal)),
+                None if goal.is(Tag::Reference) => {
+                    let call = self.heap.compound(Atom::CALL, &[goal]);
+                    qualifier.map_or(call, |scope| self.qualified(scope, call))
+                }
                 None => return Err(self.heap.wrong_type("callable", body)),
             };
         }
@@ -266,7 +296,7 @@ impl Machine {
         match purpose {
             Purpose::Call if body != Cell::TRUE => {
                 self.interpreted = Some(id);
-                return self.interpret(body);
+                return self.interpret(self.program.predicate(id).scope, body);
             }
             Purpose::Retract => {
                 self.program.erase(id, position);

@@ -237,6 +237,9 @@ impl Machine {
         // The goal is over, so a cleanup handler that raises has nobody to tell.
         while self.cut(self.base_level).is_err() {}
         self.close_scopes(self.base_level);
+        if !self.live_globals.is_empty() {
+            self.record_globals();
+        }
         self.restore();
         self.heap.cells.truncate(barrier.heap);
         (self.heap.watched, self.heap.scanned) = (barrier.watched, self.heap.trail.len());
@@ -248,8 +251,14 @@ impl Machine {
         let outcome = self.cut(self.base_level);
         while self.cut(self.base_level).is_err() {}
         let choice = self.choices[self.base_level - 1];
+        // What the goal has made to survive backtracking must now do so in the goal around it.
+        let has_kept = !self.live_globals.is_empty();
         (self.frame, self.continuation) = (choice.frame as usize, choice.continuation);
         self.leave_barrier(barrier);
+        if has_kept {
+            self.live_globals.hand_over(self.depth);
+            self.keep_heap();
+        }
         outcome
     }
 

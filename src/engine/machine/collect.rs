@@ -107,11 +107,12 @@ impl Machine {
             .chain(slots.iter().map(|slot| self.stack[slot]))
             .chain(outer.iter().map(|&address| cells[address]))
             .chain(overwritten)
+            .chain(self.live_globals.cells().map(|cell| *cell))
             .for_each(|root| marks.mark(cells, root));
         marks.count();
         self.filter_trail(|address| marks.survives(address));
 
-        for cell in self.registers.0[..arity].iter_mut().chain(&mut self.saved[first_saved..]) {
+        for cell in self.registers.0[..arity].iter_mut().chain(&mut self.saved[first_saved..]).chain(self.live_globals.cells()) {
             *cell = marks.relocate(*cell);
         }
         slots.iter().for_each(|slot| self.stack[slot] = marks.relocate(self.stack[slot]));

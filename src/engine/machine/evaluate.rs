@@ -124,6 +124,6 @@ impl Machine {
 
     fn generator(&mut self) -> Step<&mut fastrand::Rng> {
         self.permit_effect()?;
-        Ok(self.random.get_or_insert_with(fastrand::Rng::new))
+        Ok(self.program.seeded.as_mut().unwrap_or_else(|| self.random.get_or_insert_with(fastrand::Rng::new)))
     }
 }

@@ -40,6 +40,7 @@ fn remark(ball: &Term) -> &str {
 
 fn as_indicator(term: &Term) -> Option<(Atom, usize)> {
     match term.as_callable()? {
+        (Atom::COLON, [_, inner]) => as_indicator(inner),
         (Atom::SLASH, &[Term::Atom(name), Term::Integer(arity)]) => Some((name, usize::try_from(arity).ok()?)),
         _ => None,
     }
@@ -172,6 +173,10 @@ fn not_evaluable(culprit: &Term, shown: &str) -> (String, Option<String>) {
 
 fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<String>) {
     let indicator = program.indicator(name, arity);
+    if let Some(module) = program.module_of(name, arity).map(Atom::name) {
+        let hint = format!("it is in the module {module}: export and import it, or call it as {module}:{}", name.name());
+        return (format!("unknown procedure {indicator}"), Some(hint));
+    }
     if let Some(omission) = unsupported::predicate(name.name(), arity) {
         return (format!("{indicator} is not available: {}", omission.reason), Some(omission.way_round.to_owned()));
     }

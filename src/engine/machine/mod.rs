@@ -4,8 +4,10 @@ mod answers;
 mod call;
 mod choice;
 mod collect;
+mod debugger;
 mod evaluate;
 mod exception;
+mod globals;
 mod inputs;
 mod limits;
 mod message;
@@ -21,6 +23,8 @@ use std::ops::{Index, IndexMut};
 
 pub(crate) use answers::{Answers, Prepared};
 pub(super) use choice::{Purpose, Resume};
+pub(crate) use debugger::Command;
+pub(super) use debugger::Port;
 pub(super) use evaluate::is_evaluable_constant;
 pub(crate) use limits::Limits;
 pub(super) use limits::{cpu_seconds, epoch_seconds, wall_seconds};
@@ -33,6 +37,8 @@ use super::heap::{GroundTerms, Heap};
 use super::load::Loading;
 use crate::term::Atom;
 use choice::Choice;
+use debugger::Debugger;
+use globals::LiveGlobals;
 use limits::Meter;
 use streams::Streams;
 use tables::Tables;
@@ -91,11 +97,14 @@ pub(crate) struct Machine {
     depth: usize,
     pub(super) bags: Vec<Bag>,
     tables: Tables,
+    pub(super) live_globals: LiveGlobals,
+    pub(super) debugger: Debugger,
     ground: GroundTerms,
     pub(super) meter: Meter,
     pub(super) streams: Streams,
     pub(super) loading: Loading,
-    pub(super) random: Option<fastrand::Rng>,
+    /// For a program that has not chosen a seed.
+    random: Option<fastrand::Rng>,
     effects_are_forbidden: bool,
     /// The instruction that raised the latest signal.
     raised_at: Address,
@@ -129,6 +138,8 @@ impl Machine {
             depth: 0,
             bags: Vec::new(),
             tables: Tables::default(),
+            live_globals: LiveGlobals::default(),
+            debugger: Debugger::default(),
             ground: GroundTerms::default(),
             meter: Meter::default(),
             streams: Streams::default(),

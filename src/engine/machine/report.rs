@@ -86,7 +86,7 @@ impl Machine {
         // The signal is from the library. A last call leaves no frame, so the nearest caller may not be the culprit.
         let caller = self.callers().take(MAX_CALLERS).find(|&site| self.goal_at(site).is_some());
         let calls_library = |&site: &Address| match self.program.code.instructions[site as usize] {
-            Instruction::Call(id) => matches!(self.program.links[id.0 as usize], Link::Library(_) | Link::Call),
+            Instruction::Call(id) => matches!(self.program.links[id.0 as usize], Link::Library(_) | Link::Qualified(..) | Link::Call),
             _ => true,
         };
         let goal = caller.filter(calls_library).into_iter().chain([self.library_call]).chain(caller);
@@ -175,7 +175,7 @@ impl Machine {
         // An interpreted clause has no goals that a signal could come from.
         let interpreted = || {
             let predicate = self.program.predicate(self.interpreted?);
-            (predicate.scope == Scope::User).then(|| self.own_indicator(predicate.name, predicate.arity))
+            (predicate.scope != Scope::Library).then(|| self.own_indicator(predicate.name, predicate.arity))
         };
         let predicate = self.predicate_of(origin).or_else(interpreted).or_else(called)?;
         Some((predicate, Self::diagnostic(String::new(), origin).place))

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use super::Machine;
 use super::inputs::Inputs;
+use crate::engine::cell::Cell;
 use crate::engine::signal::{self, Step};
 use crate::engine::stop::Stop;
 use crate::syntax::Diagnostic;
@@ -172,6 +173,14 @@ impl Machine {
         self.heap.note_work(text.len());
         self.send(stream, text).map_err(Stop::Output)?;
         Ok(true)
+    }
+
+    /// What a goal writes on the way to its first answer, or to its failure.
+    pub(in crate::engine) fn output_of(&mut self, goal: Cell) -> Step<String> {
+        self.streams.start_capture(self.choices.len());
+        let outcome = self.prove(goal, false);
+        let text = self.streams.finish_capture();
+        outcome.map(|_| text)
     }
 
     pub(crate) fn warn(&mut self, diagnostic: Diagnostic) -> Result<(), Stop> {

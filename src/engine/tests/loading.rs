@@ -86,3 +86,13 @@ fn halting_while_loading_can_be_ignored() {
     assert_eq!(said(&mut machine, "t.pl", ":- halt. p.").len(), 1);
     assert_eq!(answers(&mut machine, "p").unwrap().len(), 1);
 }
+
+#[test]
+fn the_first_file_shows_all_of_its_module_and_a_later_one_only_its_exports() {
+    let mut machine = Machine::new(&Program::default());
+    assert_eq!(said(&mut machine, "a.pl", ":- module(a, []). helper(1). p(0). q(X) :- a:helper(X)."), [""; 0]);
+    let later = machine.consult_text("b.pl", ":- module(b, [p/1]). helper(2). own. p(X) :- helper(X).").unwrap();
+    assert_eq!(later[0].message, "the module b replaces the definition of p/1");
+    assert_eq!(answers(&mut machine, "helper(X) ; p(X) ; q(X)").unwrap(), ["1", "2", "1"]);
+    assert!(answers(&mut machine, "own").unwrap_err().diagnostic().hint.unwrap().contains("b:own"));
+}

@@ -3,6 +3,7 @@
 mod compiler;
 mod constraints;
 mod database;
+mod debugger;
 mod files;
 mod interface;
 mod limits;

@@ -124,6 +124,8 @@ impl Unfolder<'_> {
 
     /// Calls the predicate that `name` means in `scope`.
     fn call_predicate(&mut self, call: &Call, scope: Scope, name: Atom) -> Answers {
+        let qualified = self.with_qualified_goals(call, scope, name);
+        let call = qualified.as_ref().unwrap_or(call);
         let arguments = call.goal.arguments();
         match self.callee(scope, name, arguments.len()) {
             Callee::Builtin => self.builtin(call, name, arguments),
@@ -138,18 +140,31 @@ impl Unfolder<'_> {
         }
     }
 
+    /// The call with its module before each goal that it hands to another scope, if it hands over any.
+    fn with_qualified_goals(&mut self, call: &Call, scope: Scope, name: Atom) -> Option<Call> {
+        let positions = self.source.program.goal_arguments(scope, name, call.goal.arguments().len());
+        let module = (positions != 0).then(|| Symbol::from_term(&Term::Atom(scope.name()), 0, self.graph))??;
+        let mut arguments = call.goal.arguments().to_vec();
+        for (_, argument) in (0..u32::BITS).zip(&mut arguments).filter(|(position, _)| positions >> position & 1 != 0) {
+            if !matches!(argument.as_callable(self.graph), Some((Atom::COLON, [_, _]))) {
+                *argument = Symbol::compound(Atom::COLON, vec![module.clone(), argument.clone()]);
+            }
+        }
+        Some(call.for_goal(Symbol::compound(name, arguments)))
+    }
+
     fn call_closure(&mut self, call: &Call, closure: &Symbol, extra: &[Symbol]) -> Answers {
-        let (mut scope, mut closure) = (Scope::User, closure);
+        let (mut scope, mut closure) = (call.scope.for_goals(), closure);
         while let Some((Atom::COLON, [module, inner])) = closure.as_callable(self.graph) {
             let Some((module, [])) = module.as_callable(self.graph) else { return self.split_cases(call, module) };
             (scope, closure) = (self.source.program.module_scope(module), inner);
         }
         let Some((name, arguments)) = closure.as_callable(self.graph) else { return self.split_cases(call, closure) };
         let goal = Symbol::compound(name, [arguments, extra].concat());
-        let call = Call { scope: Scope::User, ..call.for_goal(goal) };
+        let call = Call { scope: scope.for_goals(), ..call.for_goal(goal) };
         let is_construct = control_parts(&call.goal).is_some()
             || matches!(name, Atom::CALL | Atom::COLON | Atom::CUT | Atom::TRUE | Atom::FAIL | Atom::FALSE);
-        if scope == Scope::User || is_construct {
+        if scope != Scope::Library || is_construct {
             self.solve_body(&call)
         } else {
             self.call_predicate(&call, scope, name)
@@ -319,7 +334,7 @@ impl Unfolder<'_> {
                 continue;
             }
             for clause in run {
-                let is_users = definition.scope() == Scope::User;
+                let is_users = definition.scope() != Scope::Library;
                 let place = |goal: &Term| clause.goal_place(goal).or_else(|| clause.place()).filter(|_| is_users);
                 let rule = self.rule(&clause.head, &clause.body, definition.scope(), &place)?;
                 parts.push(Part::Rule(Rule { place: clause.place().filter(|_| is_users).map(Rc::new), ..rule }));

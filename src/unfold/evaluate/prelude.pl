@@ -89,6 +89,7 @@ bagof(Item, Quantified, Items) :-
 
 '$unquantified'(Quantified, Goal, Bound0, Bound) :-
     (   nonvar(Quantified), Quantified = Variables^Inner -> '$unquantified'(Inner, Goal, Variables-Bound0, Bound)
+    ;   nonvar(Quantified), Quantified = Module:Inner -> Goal = Module:Plain, '$unquantified'(Inner, Plain, Bound0, Bound)
     ;   Goal = Quantified, Bound = Bound0
     ).
 

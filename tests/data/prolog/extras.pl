@@ -21,6 +21,7 @@ holds(( aggregate_all(max(X), member(X, [a, c, b]), c), aggregate_all(min(X-Y), 
 holds(( expand_term((a --> [x]), (a(S0, S) :- Body)), Body == (S0 = [x|S]) )).
 holds(current_op(700, xfx, ~>)).
 holds(( debug, debug(topic), nodebug(topic), get_single_char(-1) )).
+holds(( leash(-all), spy(five/5), nospy(five), nospyall, trace, notrace, current_prolog_flag(debug, true), nodebug )).
 holds(( with_output_to(string(S), listing), sub_string(S, 0, _, _, "five(A, B, C, D, E) :-") )).
 holds(( assertz(( main(Arguments) :- nb_setval(given, Arguments) )), main, nb_getval(given, []) )).
 holds(( reconsult(driver), include(driver), current_predicate(run_case/1) )).

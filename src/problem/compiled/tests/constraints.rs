@@ -1,4 +1,4 @@
-//! Rules with goals that wait, constraints, tables and `=>`: compiled where their values are known, and else not.
+//! Rules with goals that wait, constraints, tables, modules and `=>`: compiled where their values are known, and else not.
 
 use fastrand::Rng;
 
@@ -75,4 +75,21 @@ fn tabled_and_waiting_moves_stay_in_the_engine() {
     for rules in moves {
         assert!(agree(&format!("start(0). goal(9). {rules}"), 20).is_none(), "{rules}");
     }
+}
+
+#[test]
+fn modules_mean_the_same_to_compiled_code() {
+    let rules = "start(0-1). goal(9-9).
+        :- meta_predicate(m:twice(2, ?, ?)).
+        step(X, Y) :- Y is (X + 1) mod 10.
+        m:(step(X, Y) :- Y is (X + 3) mod 10).
+        m:(twice(G, X, Z) :- call(G, X, Y), call(G, Y, Z)).
+        m:(pair(1, a)). m:(pair(2, b)).
+        m:(next(A-B, C-D) :- maplist(step, [A, B], [C, D])).
+        m:(next(A-B, C-A) :- setof(K, V^pair(K, V), Ks), member(K1, Ks), G = step(B, B1), G, C is (B1 + K1) mod 10).
+        m:(next(A-B, B-C) :- findall(Y, step(A, Y), [Z]), twice(step, Z, C), \\+ step(C, 0)).
+        n:(next(A-B, B-C) :- step(A, C)).
+        move(S, T) :- m:next(S, T) ; call(n:next, S, T).
+        move(A-B, A-C) :- m:twice(user:step, B, C).";
+    assert!(agree(rules, 100).is_some_and(|report| report.native));
 }

@@ -1,6 +1,7 @@
 % Reading files and strings, and the nonterminals of dcg/basics.
 :- style_check(-singleton).
 :- use_module(library(dcg/basics)).
+:- use_module(library(dcg/high_order)).
 :- use_module(library(csv)).
 
 % Keeps the stream, whose name differs, out of the answer.
@@ -72,3 +73,8 @@ t(parsed((string_without(`,;`, _), [_], string_without("\n", _), eol, eol, eos),
 t(parsed((alpha_to_lower(_), alpha_to_lower(_), prolog_var_name(_)), 'AbCd_1 e', _)).
 t(parsed((xdigit(_), xinteger(_), " ", xdigits(_)), 'aFf 1cz', _)).
 t(written((integer(-3), atom(a), number(1.5), float(2.0), xinteger(255), blanks, string(`x`)), _)).
+t(parsed(sequence(digit, _), '12a', _)).
+t(parsed(sequence(integer, `,`, _), '1,2;', _)).
+t(parsed(sequence(integer, `,`, _), '1,2,', _)).
+t(parsed((sequence(`[`, integer, (`,`, blanks), `]`, _), optional(`!`, [])), '[1, 2]!?', _)).
+t(written(sequence(`[`, integer, `,`, `]`, [1, 2]), _)).
