@@ -36,7 +36,12 @@ const ELEVEN: &str = "pancakes distances [1,2,3,4,5,6,7,8,9,10,11]";
 fn groups() -> [Group; 4] {
     let eleven = json!([1, 10, 90, 809, 6429, 43891, 252737, 1174766, 4126515, 9981073, 14250471, 9123648, 956354, 6]);
     [
-        Group { name: "eleven", command: ELEVEN, answer: ("/layers", eleven.clone()), ways: &[ONE_THREAD, TWO_THREADS] },
+        Group {
+            name: "eleven",
+            command: ELEVEN,
+            answer: ("/layers", eleven.clone()),
+            ways: &[ONE_THREAD, TWO_THREADS],
+        },
         Group {
             name: "beyond",
             command: ELEVEN,

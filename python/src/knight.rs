@@ -18,13 +18,25 @@ impl Leaper {
         knight::Leaper::new(p, q).map(Self).map_err(exception)
     }
 
-    fn distance(&self, py: Python<'_>, start: Square, goal: Square, board: Option<(u64, u64)>) -> PyResult<Option<u128>> {
+    fn distance(
+        &self,
+        py: Python<'_>,
+        start: Square,
+        goal: Square,
+        board: Option<(u64, u64)>,
+    ) -> PyResult<Option<u128>> {
         let Some((rows, columns)) = board else { return Ok(self.0.distance(start, goal)) };
         let distance = py.detach(|| self.0.board(rows, columns).distance(start, goal));
         Ok(distance.map_err(exception)?.map(u128::from))
     }
 
-    fn path(&self, py: Python<'_>, start: Square, goal: Square, board: Option<(u64, u64)>) -> PyResult<Option<Vec<(i128, i128)>>> {
+    fn path(
+        &self,
+        py: Python<'_>,
+        start: Square,
+        goal: Square,
+        board: Option<(u64, u64)>,
+    ) -> PyResult<Option<Vec<(i128, i128)>>> {
         py.detach(|| match board {
             None => Ok(self.0.path(start, goal).map(Iterator::collect)),
             Some((rows, columns)) => {

@@ -28,7 +28,12 @@ struct Line {
 }
 
 impl Answers {
-    pub(crate) fn start(rules: Arc<bridge::Loaded>, goal: String, given: Answer, allowance: &Allowance) -> PyResult<Self> {
+    pub(crate) fn start(
+        rules: Arc<bridge::Loaded>,
+        goal: String,
+        given: Answer,
+        allowance: &Allowance,
+    ) -> PyResult<Self> {
         let interrupt = Arc::default();
         let limits = allowance.limits(&interrupt)?;
         let ((asking, asked), (answering, answers)) = (mpsc::channel(), mpsc::channel());

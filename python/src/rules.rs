@@ -41,7 +41,8 @@ impl Loaded {
         let facts = facts.into_iter().map(|(name, rows)| Ok((name, table(&rows)?))).collect::<PyResult<_>>()?;
         let interrupt = Arc::default();
         let limits = allowance.limits(&interrupt)?;
-        let loaded = worker::run(py, &interrupt, || bridge::Loaded::new(sources, grid, facts, header, CONSOLE, &limits))?;
+        let loaded =
+            worker::run(py, &interrupt, || bridge::Loaded::new(sources, grid, facts, header, CONSOLE, &limits))?;
         Ok(Self(Arc::new(loaded)))
     }
 
@@ -72,7 +73,12 @@ impl Loaded {
         ask(request, |request, _| self.0.draw(request, [states, actions].map(terms), &cost.0, as_svg))
     }
 
-    fn distances<'py>(&self, request: &Bound<'py, PyAny>, with_states: bool, with_picture: bool) -> PyResult<Reply<'py>> {
+    fn distances<'py>(
+        &self,
+        request: &Bound<'py, PyAny>,
+        with_states: bool,
+        with_picture: bool,
+    ) -> PyResult<Reply<'py>> {
         let detail = match (with_states, with_picture) {
             (true, _) => Detail::States,
             (_, true) => Detail::Picture,

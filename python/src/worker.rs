@@ -20,7 +20,8 @@ const PATIENCE: Duration = Duration::from_millis(50);
 const STACK_BYTES: usize = 8 << 20;
 
 /// What the rules print goes where `print` would send it, which in a notebook is the cell.
-pub(crate) const CONSOLE: Console = Console { print: |text| write("stdout", text), complain: |text| write("stderr", text) };
+pub(crate) const CONSOLE: Console =
+    Console { print: |text| write("stdout", text), complain: |text| write("stderr", text) };
 
 fn write(stream: &str, text: &str) {
     // A stream that is closed or missing loses the text, and does not end the search.
@@ -100,7 +101,9 @@ impl Heuristic {
     pub(crate) fn estimate(&self, state: &kdsearch::Term) -> f64 {
         let estimate = Python::attach(|py| {
             let answer = self.function.bind(py).call1((crate::term::to_python(py, state)?,))?;
-            answer.extract().map_err(|_| InputError::new_err(format!("the heuristic gave {answer:?} for {state}, which is not a number")))
+            answer.extract().map_err(|_| {
+                InputError::new_err(format!("the heuristic gave {answer:?} for {state}, which is not a number"))
+            })
         });
         estimate.unwrap_or_else(|raised| {
             self.raised.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(raised);

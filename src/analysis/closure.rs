@@ -105,7 +105,8 @@ pub(crate) fn find_state(
 /// goes first.
 fn narrower_split(split: (usize, i64), slots: &[usize], region: &[Range]) -> (usize, i64) {
     const FEW_CODES: u128 = 256;
-    let is_narrow = |slot: &&usize| region[split.0].size() > FEW_CODES && (2..=FEW_CODES).contains(&region[**slot].size());
+    let is_narrow =
+        |slot: &&usize| region[split.0].size() > FEW_CODES && (2..=FEW_CODES).contains(&region[**slot].size());
     slots.iter().find(is_narrow).map_or(split, |&slot| (slot, region[slot].low.midpoint(region[slot].high - 1)))
 }
 

@@ -111,7 +111,12 @@ pub(crate) fn path(task: &mut Task, options: PathOptions, watcher: &mut dyn Watc
 }
 
 /// One path, by a heuristic that is no part of the rules. The task should have none of its own.
-pub(crate) fn guided_path(task: &mut Task, strategy: Strategy, guide: Guide, watcher: &mut dyn Watcher) -> Result<PathAnswer, Fault> {
+pub(crate) fn guided_path(
+    task: &mut Task,
+    strategy: Strategy,
+    guide: Guide,
+    watcher: &mut dyn Watcher,
+) -> Result<PathAnswer, Fault> {
     let searched = problem::guided_path(task, strategy, guide, watcher)?;
     watcher.finish();
     task.machine.flush()?;

@@ -42,7 +42,9 @@ impl Loaded {
         });
         solved.map(drop).map_err(|stop| match session.take_failure() {
             Some(SearchFailure::Fault(fault)) => fault.into(),
-            Some(SearchFailure::Stopped(task, stop, counts)) => Error::limit(super::searches::stopped(&task, &stop, counts)),
+            Some(SearchFailure::Stopped(task, stop, counts)) => {
+                Error::limit(super::searches::stopped(&task, &stop, counts))
+            }
             None => Fault::from(stop).into(),
         })
     }

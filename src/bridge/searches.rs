@@ -27,7 +27,13 @@ pub enum Detail {
 
 impl Loaded {
     /// A shortest path and, if `count` is set, the number of them.
-    pub fn path(&self, request: &Request, strategy_name: &str, count: bool, estimate: Estimate) -> Result<Reply, Error> {
+    pub fn path(
+        &self,
+        request: &Request,
+        strategy_name: &str,
+        count: bool,
+        estimate: Estimate,
+    ) -> Result<Reply, Error> {
         let (strategy, mut warnings) = (strategy(strategy_name)?, Vec::new());
         if count && (strategy != crate::Strategy::BestFirst || estimate.is_some()) {
             return Err(Error::bad_input("counting needs best-first search, and a heuristic from the rules"));
@@ -45,7 +51,8 @@ impl Loaded {
             let options = PathOptions { strategy: strategy(name)?, wanted: Wanted::One };
             warnings.clear();
             let ((_, mut task), mut recorder) = (self.task(request, Aim::Goal, &mut warnings)?, Recorder::capped());
-            let answer = search(&mut task, options, estimate.as_mut().map(|estimate| &mut **estimate as _), &mut recorder)?;
+            let answer =
+                search(&mut task, options, estimate.as_mut().map(|estimate| &mut **estimate as _), &mut recorder)?;
             let recorded = Recorded::path(&task, &answer, &recorder);
             warnings.extend(replay.add(&mut task, &recorded));
         }
@@ -56,8 +63,13 @@ impl Loaded {
     pub fn draw(&self, request: &Request, path: [Vec<Term>; 2], cost: &Term, as_svg: bool) -> Result<Reply, Error> {
         let (_, mut task) = self.task(request, Aim::Everything, &mut Vec::new())?;
         let [states, actions] = path.map(|terms| terms.into_iter().map(|term| term.0).collect::<Vec<_>>());
-        let cost = cost.0.as_number().filter(|_| !states.is_empty()).ok_or_else(|| Error::bad_input("this is no path"))?;
-        let route = Route { actions: (actions.len() + 1 == states.len() && task.conventions.named).then_some(actions), states, cost };
+        let cost =
+            cost.0.as_number().filter(|_| !states.is_empty()).ok_or_else(|| Error::bad_input("this is no path"))?;
+        let route = Route {
+            actions: (actions.len() + 1 == states.len() && task.conventions.named).then_some(actions),
+            states,
+            cost,
+        };
         let (mut text, mut warnings) = (Vec::new(), Vec::new());
         if as_svg {
             let title = figure::title(&task, &route);
@@ -77,8 +89,9 @@ impl Loaded {
             distances.push(distance.into());
             Ok(())
         };
-        let options = DistanceOptions { on_board: detail == Detail::Picture };
-        let found = api::distances(&rules, &mut task, &options, (detail == Detail::States).then_some(&mut keep), &mut ())?;
+        let options = DistanceOptions { on_board: detail == Detail::Picture, scale: api::Scale::default() };
+        let found =
+            api::distances(&rules, &mut task, &options, (detail == Detail::States).then_some(&mut keep), &mut ())?;
         let spread = &found.spread;
         let mut fields = spread.stop.as_ref().map_or_else(|| json::outcome("complete"), json::stopped);
         let layers = spread.layers.iter().map(|&(distance, size)| vec![json::number(distance), size.into()]);
@@ -90,8 +103,12 @@ impl Loaded {
             let distance = |row, column| found.squares.get(&(row, column)).copied();
             match task.board {
                 Some(Board { rows, columns }) => {
-                    let squares = found.squares.iter().map(|(square, distance)| serde_json::json!([square.0, square.1, distance]));
-                    fields.extend(json::object([("board", vec![rows, columns].into()), ("squares", squares.collect())]));
+                    let squares = found
+                        .squares
+                        .iter()
+                        .map(|(square, distance)| serde_json::json!([square.0, square.1, distance]));
+                    fields
+                        .extend(json::object([("board", vec![rows, columns].into()), ("squares", squares.collect())]));
                     svg::heat_map(&mut picture, rows, columns, &distance, &task.terrain(), &title)
                 }
                 None => svg::histogram(&mut picture, &histogram::bars(&spread.layers), &title),
@@ -138,7 +155,12 @@ impl Loaded {
     }
 }
 
-fn search(task: &mut Task, options: PathOptions, estimate: Estimate, watcher: &mut dyn Watcher) -> Result<PathAnswer, Fault> {
+fn search(
+    task: &mut Task,
+    options: PathOptions,
+    estimate: Estimate,
+    watcher: &mut dyn Watcher,
+) -> Result<PathAnswer, Fault> {
     let Some(estimate) = estimate else { return api::path(task, options, watcher) };
     let guide: Guide = &mut |state| estimate(Term(state));
     api::guided_path(task, options.strategy, guide, watcher)
@@ -161,6 +183,10 @@ fn with_route(reply: Reply, route: Option<&Route>) -> Reply {
 
 pub(super) fn stopped(task: &Task, stop: &Stop<term::Term, Number>, counts: Counts) -> String {
     let bound = stop.lower_bound.map(|bound| format!(", with a lower bound of {}", number(bound)));
-    let progress = format!("The search stopped at a limit after {}{}.", counted(counts.expanded, "expanded state"), bound.unwrap_or_default());
+    let progress = format!(
+        "The search stopped at a limit after {}{}.",
+        counted(counts.expanded, "expanded state"),
+        bound.unwrap_or_default()
+    );
     task.exceeded.as_ref().map_or(progress.clone(), |exceeded| format!("{exceeded}\n{progress}"))
 }

@@ -32,8 +32,9 @@ pub(super) fn find_never_fires(
     if is_idle_start || !shows_its_clauses(task.machine.program(), predicate) {
         return Ok(());
     }
-    let mut silent: BTreeSet<_> =
-        (0..moves.clauses.len()).filter(|&clause| !is_table_entry(&moves.clauses[clause]) && !only_throws(&moves.clauses[clause])).collect();
+    let mut silent: BTreeSet<_> = (0..moves.clauses.len())
+        .filter(|&clause| !is_table_entry(&moves.clauses[clause]) && !only_throws(&moves.clauses[clause]))
+        .collect();
     let mut only_unsafe = FxHashSet::default();
     for (number, state) in survey.expanded() {
         if silent.is_empty() {

@@ -52,7 +52,8 @@ pub(super) fn write_body(
     builder.def_var(cursor, output);
     let mut writer = Writer::new(builder, graph, fields, key, estimate);
     let tests = pending.iter().flat_map(|rule| &rule.tests).copied().map(Part::Condition);
-    let values = records.iter().flat_map(|record| &record.words).flat_map(|word| &word.parts).map(|part| Part::Value(part.0));
+    let values =
+        records.iter().flat_map(|record| &record.words).flat_map(|word| &word.parts).map(|part| Part::Value(part.0));
     writer.keep(&shared_parts(graph, pending.len(), tests.chain(values)));
     let mut body = Body { writer, cursor, exit, misfit: bails.len(), most_instructions };
     let mut pending = pending.into_iter().peekable();

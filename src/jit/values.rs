@@ -75,7 +75,8 @@ impl<'a, 'b> Writer<'a, 'b> {
                 Part::Value(value) => self.value(value),
                 Part::Condition(condition) => self.condition(condition),
             };
-            let slot = self.builder.create_sized_stack_slot(ir::StackSlotData::new(ir::StackSlotKind::ExplicitSlot, 8, 3));
+            let slot =
+                self.builder.create_sized_stack_slot(ir::StackSlotData::new(ir::StackSlotKind::ExplicitSlot, 8, 3));
             self.builder.ins().stack_store(types::I64, computed, slot, 0);
             kept.insert(part, slot);
         }
@@ -120,7 +121,11 @@ impl<'a, 'b> Writer<'a, 'b> {
                 }
                 _ => {
                     let value = self.value(value);
-                    pieces.push(if shift == 0 { value } else { self.builder.ins().ishl_imm_s(value, i64::from(shift)) });
+                    pieces.push(if shift == 0 {
+                        value
+                    } else {
+                        self.builder.ins().ishl_imm_s(value, i64::from(shift))
+                    });
                 }
             }
         }

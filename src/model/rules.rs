@@ -29,7 +29,9 @@ impl Obstacle {
 
     /// A next state that the layout has no key for.
     pub(crate) fn unpackable() -> Self {
-        Self::new("a move leads to a state that is too large or holds a float; only integers and atoms are packed, so count in whole units")
+        Self::new(
+            "a move leads to a state that is too large or holds a float; only integers and atoms are packed, so count in whole units",
+        )
     }
 
     pub(crate) fn too_many_shapes() -> Self {

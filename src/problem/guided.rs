@@ -10,7 +10,12 @@ use crate::term::{Number, Term};
 pub(crate) type Guide<'a> = &'a mut dyn FnMut(Term) -> f64;
 
 /// A path whose estimates come from `guide`. The task should have no heuristic of its own.
-pub(crate) fn guided_path(task: &mut Task, strategy: Strategy, guide: Guide, watcher: &mut dyn Watcher) -> Result<Searched<Route>, Fault> {
+pub(crate) fn guided_path(
+    task: &mut Task,
+    strategy: Strategy,
+    guide: Guide,
+    watcher: &mut dyn Watcher,
+) -> Result<Searched<Route>, Fault> {
     let search = FindPath { strategy, setting: Setting::of(task, watcher) };
     let (report, tier) = tier::run(task, &mut GuidedJob { search, guide })?;
     Ok((confirmed(task, report, |task, draft| Route::confirm(task, draft, &tier))?, tier))

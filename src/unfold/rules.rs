@@ -91,7 +91,8 @@ impl<'a> Derivation<'a> {
         layout: &mut Layout,
     ) -> Result<Draft<Move>, Obstacle> {
         let cases = self.cases(layout);
-        let (mut unfolder, mut answers) = (Unfolder::new(&mut self.graph, &self.fields, self.source, self.settings), Vec::new());
+        let (mut unfolder, mut answers) =
+            (Unfolder::new(&mut self.graph, &self.fields, self.source, self.settings), Vec::new());
         let samples = layout.samples(self.tag).filter(|_| self.settings.trusts_samples);
         unfolder.samples = samples.map(|samples| SampledStates::new(&self.fields, &samples));
         for (guard, codes) in cases {

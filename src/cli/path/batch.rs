@@ -70,7 +70,8 @@ pub(in crate::cli) fn run(
     // A reader that has gone must not wait for the searches that are running.
     let abandon = |_: &Failure| interrupt::flag().store(true, Ordering::Relaxed);
     let mut highest = Exit::Done;
-    let print = |replies: Replies<Reply>| print_in_order(replies, file, lines.len(), &mut highest, output).inspect_err(abandon);
+    let print =
+        |replies: Replies<Reply>| print_in_order(replies, file, lines.len(), &mut highest, output).inspect_err(abandon);
     let limits = asking.options.limiting.limits();
     let (counts, tier) = api::batch(&lines, asking.threads, &limits, reply, print).map_err(|failure| {
         // A reader that has gone does not make a bad line good, even one that was never reached.

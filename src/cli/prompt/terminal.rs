@@ -218,7 +218,9 @@ impl Completer for Assistant {
 impl Validator for Assistant {
     /// Shows the reply to a question.
     fn validate(&self, _: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        Ok(ValidationResult::Valid(self.question.state().and_then(|(replies, reply)| Some(replies[reply?].1.to_owned()))))
+        Ok(ValidationResult::Valid(
+            self.question.state().and_then(|(replies, reply)| Some(replies[reply?].1.to_owned())),
+        ))
     }
 }
 

@@ -78,7 +78,8 @@ fn clauses_home(machine: &mut Machine) -> Step {
     let Some(owner) = found.filter(|predicate| predicate.tabling.is_none()).map(|predicate| predicate.scope) else {
         return Ok(false);
     };
-    let (goals, mut arguments) = (machine.program.goal_arguments(scope, name, addresses.len()), machine.heap.cells[addresses].to_vec());
+    let (goals, mut arguments) =
+        (machine.program.goal_arguments(scope, name, addresses.len()), machine.heap.cells[addresses].to_vec());
     for (_, argument) in (0..u32::BITS).zip(&mut arguments).filter(|(position, _)| goals >> position & 1 != 0) {
         *argument = machine.qualified(scope, *argument);
     }

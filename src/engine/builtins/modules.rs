@@ -27,7 +27,9 @@ fn indicator(machine: &Machine, cell: Cell) -> Step<(Atom, usize)> {
 fn load(machine: &mut Machine) -> Step {
     let [file, again, has_rest, list] = machine.arguments();
     let mut listed = Vec::new();
-    for (export, alias) in machine.heap.items(list)?.into_iter().filter_map(|item| machine.heap.as_pair(item, Atom::MINUS)) {
+    for (export, alias) in
+        machine.heap.items(list)?.into_iter().filter_map(|item| machine.heap.as_pair(item, Atom::MINUS))
+    {
         listed.push((indicator(machine, export)?, (alias != Cell::NIL).then(|| machine.atom(alias)).transpose()?));
     }
     let (into, name) = split_home(machine, Scope::User, file)?;

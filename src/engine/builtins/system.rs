@@ -34,7 +34,8 @@ const DOUBLE_QUOTES: [(&str, DoubleQuotes); 4] = [
     ("string", DoubleQuotes::Text),
 ];
 
-const ON_UNKNOWN: [(&str, OnUnknown); 3] = [("error", OnUnknown::Error), ("warning", OnUnknown::Warning), ("fail", OnUnknown::Fail)];
+const ON_UNKNOWN: [(&str, OnUnknown); 3] =
+    [("error", OnUnknown::Error), ("warning", OnUnknown::Warning), ("fail", OnUnknown::Fail)];
 
 /// Fails unless the name is that of an optional library.
 fn use_library(machine: &mut Machine) -> Step {

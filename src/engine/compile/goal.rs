@@ -118,7 +118,8 @@ impl Lowering<'_> {
                 Some((Atom::COMMA, [first, rest])) => pending.extend([rest, first]),
                 _ if !pending.is_empty() && self.starts_debugger(term) => {
                     // Compiled code shows no ports, so the goals that follow are handed to the debugger as a term.
-                    let rest = pending.drain(..).cloned().reduce(|later, first| Term::compound(Atom::COMMA, [first, later]));
+                    let rest =
+                        pending.drain(..).cloned().reduce(|later, first| Term::compound(Atom::COMMA, [first, later]));
                     let arguments = [rest.unwrap_or(Term::NIL), Term::Atom(self.scope.name()), Term::Variable(cut)];
                     self.goal(term, cut, &mut goals)?;
                     goals.push(self.call(Scope::Library, Atom::new("debug_"), &arguments, term)?);

@@ -13,7 +13,8 @@ use crate::engine::{builtins, library};
 use crate::term::{Atom, Term};
 
 /// Modules whose name, as in `lists:append(..)`, reaches past the user's own definition.
-const LIBRARY_MODULES: [&str; 9] = ["system", "lists", "apply", "pairs", "ordsets", "assoc", "heaps", "clpfd", "dcg_basics"];
+const LIBRARY_MODULES: [&str; 9] =
+    ["system", "lists", "apply", "pairs", "ordsets", "assoc", "heaps", "clpfd", "dcg_basics"];
 
 #[derive(Clone)]
 pub(crate) struct Module {
@@ -100,7 +101,13 @@ impl Program {
     /// The arguments of a call from `scope` that must be qualified with it.
     pub(crate) fn goal_arguments(&self, scope: Scope, name: Atom, arity: usize) -> Positions {
         match (self.find_in(scope, name, arity).map(|id| self.predicate(id)), scope) {
-            (Some(callee), _) => if callee.scope == scope { 0 } else { callee.goal_arguments },
+            (Some(callee), _) => {
+                if callee.scope == scope {
+                    0
+                } else {
+                    callee.goal_arguments
+                }
+            }
             (None, Scope::Module(_)) if name == Atom::CALL => 1,
             (None, Scope::Module(_)) => LIBRARY_GOALS.get(&(name, arity)).copied().unwrap_or(0),
             (None, _) => 0,

@@ -127,9 +127,10 @@ impl Program {
     /// Those that it defines or imports.
     pub(in crate::engine) fn predicates_of(&self, scope: Scope) -> Vec<(Atom, usize)> {
         let own = self.ids().map(|id| self.predicate(id)).filter(|predicate| predicate.scope == scope);
-        let imported = self.imports.iter().filter(|&(&(into, name, arity), &id)| {
-            into == scope && self.held(scope, name, arity) == Some(id)
-        });
+        let imported = self
+            .imports
+            .iter()
+            .filter(|&(&(into, name, arity), &id)| into == scope && self.held(scope, name, arity) == Some(id));
         let mut held: Vec<_> = (own.map(|predicate| (predicate.name, predicate)))
             .chain(imported.map(|(&(_, name, _), &id)| (name, self.predicate(id))))
             .collect();

@@ -106,7 +106,10 @@ impl Machine {
             (Some(path), _) if is_wanted => self.load_file(&path, path.display().to_string(), into)?,
             (None, Some(text)) if is_wanted => self.load_text(name, text, into)?,
             (None, None) if self.program.confinement.is_some() => {
-                return Err(self.readable_file(name).err().unwrap_or_else(|| signal::missing("file", Term::atom(name))));
+                return Err(self
+                    .readable_file(name)
+                    .err()
+                    .unwrap_or_else(|| signal::missing("file", Term::atom(name))));
             }
             (None, None) => return Err(signal::missing("source_sink", Term::atom(name))),
             _ => Vec::new(),

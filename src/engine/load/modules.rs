@@ -41,7 +41,8 @@ impl Machine {
         let chosen: Vec<_> = match imports {
             Imports::Overriding => module.exports.iter().map(unlisted).collect(),
             Imports::Chosen { has_rest, listed } => {
-                let rest = module.exports.iter().filter(|&&export| *has_rest && listed.iter().all(|item| item.0 != export));
+                let rest =
+                    module.exports.iter().filter(|&&export| *has_rest && listed.iter().all(|item| item.0 != export));
                 rest.map(unlisted).chain(listed.iter().copied()).collect()
             }
         };
@@ -66,7 +67,9 @@ impl Machine {
         let (indicator, from) = (program.indicator(alias, arity), module.name.name());
         if held.is_some() && !overrides {
             let warning = Diagnostic::warning(format!("{indicator} is not imported from {from}, as the name is taken"));
-            return Some(warning.with_hint(format!("call it as {from}:{}, or import it under another name", name.name())));
+            return Some(
+                warning.with_hint(format!("call it as {from}:{}, or import it under another name", name.name())),
+            );
         }
         program.erase_where(own, |_| true);
         if program.predicate(own).exists() {

@@ -193,7 +193,9 @@ impl Machine {
         let mut term = self.heap.resolve(term);
         for _ in 0..=self.heap.cells.len() {
             match self.heap.as_pair(term, Atom::COLON) {
-                Some((module, inner)) if module.is(Tag::Atom) => (scope, term) = (self.program.module_scope(module.name()), inner),
+                Some((module, inner)) if module.is(Tag::Atom) => {
+                    (scope, term) = (self.program.module_scope(module.name()), inner)
+                }
                 _ => return Ok((scope, term)),
             }
         }

@@ -112,7 +112,9 @@ impl Machine {
         marks.count();
         self.filter_trail(|address| marks.survives(address));
 
-        for cell in self.registers.0[..arity].iter_mut().chain(&mut self.saved[first_saved..]).chain(self.live_globals.cells()) {
+        for cell in
+            self.registers.0[..arity].iter_mut().chain(&mut self.saved[first_saved..]).chain(self.live_globals.cells())
+        {
             *cell = marks.relocate(*cell);
         }
         slots.iter().for_each(|slot| self.stack[slot] = marks.relocate(self.stack[slot]));

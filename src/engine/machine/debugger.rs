@@ -21,8 +21,13 @@ pub(in crate::engine) enum Port {
 }
 
 impl Port {
-    pub(in crate::engine) const ALL: [(Self, &str); 5] =
-        [(Self::Call, "Call"), (Self::Exit, "Exit"), (Self::Redo, "Redo"), (Self::Fail, "Fail"), (Self::Exception, "Exception")];
+    pub(in crate::engine) const ALL: [(Self, &str); 5] = [
+        (Self::Call, "Call"),
+        (Self::Exit, "Exit"),
+        (Self::Redo, "Redo"),
+        (Self::Fail, "Fail"),
+        (Self::Exception, "Exception"),
+    ];
 }
 
 /// What the user says at a port.
@@ -91,7 +96,13 @@ impl Machine {
     }
 
     /// Passes a port. A goal that is redone is shown as it was at the choice point below `level`.
-    pub(in crate::engine) fn pass_port(&mut self, (port, label): (Port, &str), depth: usize, goal: Cell, level: usize) -> Step {
+    pub(in crate::engine) fn pass_port(
+        &mut self,
+        (port, label): (Port, &str),
+        depth: usize,
+        goal: Cell,
+        level: usize,
+    ) -> Step {
         let predicate = self.heap.as_callable(goal).map(|(name, arguments)| (name, arguments.len()));
         if !self.debugger.shows(depth, predicate) {
             return Ok(true);

@@ -174,7 +174,8 @@ fn not_evaluable(culprit: &Term, shown: &str) -> (String, Option<String>) {
 fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<String>) {
     let indicator = program.indicator(name, arity);
     if let Some(module) = program.module_of(name, arity).map(Atom::name) {
-        let hint = format!("it is in the module {module}: export and import it, or call it as {module}:{}", name.name());
+        let hint =
+            format!("it is in the module {module}: export and import it, or call it as {module}:{}", name.name());
         return (format!("unknown procedure {indicator}"), Some(hint));
     }
     if let Some(omission) = unsupported::predicate(name.name(), arity) {

@@ -86,7 +86,9 @@ impl Machine {
         // The signal is from the library. A last call leaves no frame, so the nearest caller may not be the culprit.
         let caller = self.callers().take(MAX_CALLERS).find(|&site| self.goal_at(site).is_some());
         let calls_library = |&site: &Address| match self.program.code.instructions[site as usize] {
-            Instruction::Call(id) => matches!(self.program.links[id.0 as usize], Link::Library(_) | Link::Qualified(..) | Link::Call),
+            Instruction::Call(id) => {
+                matches!(self.program.links[id.0 as usize], Link::Library(_) | Link::Qualified(..) | Link::Call)
+            }
             _ => true,
         };
         let goal = caller.filter(calls_library).into_iter().chain([self.library_call]).chain(caller);

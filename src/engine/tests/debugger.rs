@@ -19,7 +19,8 @@ fn traced(machine: &mut Machine, goal: &str) -> (Vec<String>, String) {
         found.extend(answers.terms().unwrap().first().map(show));
     }
     let ports: Vec<String> = printed.take().lines().map(|line| line.trim().to_owned()).collect();
-    let parts: Vec<String> = ports.join("; ").split('_').map(|part| part.trim_start_matches(char::is_numeric).into()).collect();
+    let parts: Vec<String> =
+        ports.join("; ").split('_').map(|part| part.trim_start_matches(char::is_numeric).into()).collect();
     (found, parts.join("_"))
 }
 
@@ -38,7 +39,9 @@ fn the_four_ports_come_with_their_depth() {
 fn it_follows_goals_through_the_library_and_keeps_cuts() {
     let (found, ports) = traced(&mut loaded(RULES), "trace, q(N)");
     assert_eq!(found, ["4"]);
-    for port in ["Exit: (3) p(c)", "Call: (3) ok(c)", "Fail: (2) 1>1", "Redo: (2) member(_, [1, 2])", "Exit: (2) 4 is 2*2"] {
+    for port in
+        ["Exit: (3) p(c)", "Call: (3) ok(c)", "Fail: (2) 1>1", "Redo: (2) member(_, [1, 2])", "Exit: (2) 4 is 2*2"]
+    {
         assert!(ports.contains(port), "{port} in {ports}");
     }
     let expected = "Call: (1) ok(b); Fail: (1) ok(b); Call: (1) ok(c); Exit: (1) ok(c)";

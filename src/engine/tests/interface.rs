@@ -80,7 +80,8 @@ fn a_foreign_predicate_yields_to_the_users_own() {
 #[test]
 fn a_seed_and_a_changed_global_variable_reach_a_copy_of_the_program() {
     let machine = loaded(":- set_random(seed(1)), nb_setval(v, f(0)). :- nb_getval(v, T), nb_setarg(1, T, g(1)).");
-    let [first, second] =
-        [(); 2].map(|()| answers(&mut Machine::new(machine.program()), "X = R-V, R is random(1 << 60), nb_getval(v, V)").unwrap());
+    let [first, second] = [(); 2].map(|()| {
+        answers(&mut Machine::new(machine.program()), "X = R-V, R is random(1 << 60), nb_getval(v, V)").unwrap()
+    });
     assert!(first == second && first[0].ends_with("-f(g(1))"), "{first:?} {second:?}");
 }

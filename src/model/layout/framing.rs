@@ -28,7 +28,8 @@ impl Samples {
         if self.shapes.len() == 1 && Collections::guess(&self.terms(step), &[], 0).is_empty() {
             return None;
         }
-        Framing { whole: Arc::new(self.clone()), states: self.terms(1).into(), lessons: Vec::new(), rounds: 0 }.frames(None)
+        Framing { whole: Arc::new(self.clone()), states: self.terms(1).into(), lessons: Vec::new(), rounds: 0 }
+            .frames(None)
     }
 
     /// These frames with collections that allow for `lessons`, unless none is left.

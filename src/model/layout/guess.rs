@@ -164,7 +164,9 @@ impl Samples {
         let constant = match is_open || self.misses > 1 {
             true => Vec::new(),
             // Beside a set stand a few coordinates, each of which keeps to its own side of a map.
-            false if self.is_tight && !collections.is_empty() && unit_count <= 4 => (0..unit_count).map(|unit| vec![unit]).collect(),
+            false if self.is_tight && !collections.is_empty() && unit_count <= 4 => {
+                (0..unit_count).map(|unit| vec![unit]).collect()
+            }
             false => self.constant(&slot_classes[0]),
         };
         let (unit_domains, _) = self.observe(&units, unit_count, &constant);
@@ -172,7 +174,11 @@ impl Samples {
         let (unit_domains, seen) = self.observe(&units, unit_count, &[constant, distinct.clone()].concat());
         let list_domains = collections.domains();
         let slots_of = |units: &Vec<usize>| {
-            units.iter().filter_map(|&unit| unit_domains[unit]).chain(seen.len()..seen.len() + list_domains.len()).collect()
+            units
+                .iter()
+                .filter_map(|&unit| unit_domains[unit])
+                .chain(seen.len()..seen.len() + list_domains.len())
+                .collect()
         };
         let slots: Vec<Vec<usize>> = units.iter().map(slots_of).collect();
 

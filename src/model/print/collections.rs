@@ -20,7 +20,11 @@ impl ShapeText<'_> {
             let _ = writeln!(text, "\nThe members of {}, from 0: {}", names.join(", "), self.members(collection));
             let (slots, flag) = collection.split_flag(slots);
             let exception = flag.zip(collection.exception.as_ref()).map(|(&flag, list)| {
-                format!("{}: 1 if it is {}, in that order", slot_name(flag), write_term(list, self.operators, WriteOptions::QUOTED))
+                format!(
+                    "{}: 1 if it is {}, in that order",
+                    slot_name(flag),
+                    write_term(list, self.operators, WriteOptions::QUOTED)
+                )
             });
             for line in meaning(collection, &names, slots).into_iter().chain(exception) {
                 let _ = writeln!(text, "  {line}");
@@ -31,7 +35,8 @@ impl ShapeText<'_> {
 
     fn members(&self, collection: &Collection) -> String {
         let most = if self.detail == Detail::Reader { MOST_MEMBERS_SHOWN } else { usize::MAX };
-        let shown = collection.members.iter().take(most).map(|term| write_term(term, self.operators, WriteOptions::QUOTED));
+        let shown =
+            collection.members.iter().take(most).map(|term| write_term(term, self.operators, WriteOptions::QUOTED));
         let more = (collection.members.len() > most).then(|| format!("and {} more", collection.members.len() - most));
         let members: Vec<String> = shown.chain(more).collect();
         if members.is_empty() { "none".into() } else { members.join(", ") }
@@ -48,11 +53,17 @@ fn meaning(collection: &Collection, names: &[String], slots: &[usize]) -> Vec<St
         Encoding::Links => format!("{all}: for each member, the next in its stack, or {} for none", slots.len()),
         Encoding::Counts { capacity, is_full } => {
             let (bits, how_many) = (Counters::up_to(capacity).bits, if is_full { "exactly" } else { "at most" });
-            format!("{all}: how often each member occurs, in {bits} bits from the lowest, and {how_many} {capacity} in all")
+            format!(
+                "{all}: how often each member occurs, in {bits} bits from the lowest, and {how_many} {capacity} in all"
+            )
         }
         Encoding::Rows { total, .. } => {
             let row = |(name, slots): (&String, &[usize])| {
-                format!("{}: the length of {name}; {}: its members, and then zeros", slot_name(slots[0]), slot_list(&slots[1..]))
+                format!(
+                    "{}: the length of {name}; {}: its members, and then zeros",
+                    slot_name(slots[0]),
+                    slot_list(&slots[1..])
+                )
             };
             let rows = names.iter().zip(collection.by_list(slots)).map(row);
             return rows.chain(total.map(|total| format!("the lengths add up to {total}"))).collect();

@@ -45,7 +45,8 @@ fn with_collections(samples: &Samples, model: &mut Modeller) -> Option<Result<(S
         if lessons.is_empty() {
             return Some(Ok((frames, outcome)));
         }
-        (frames, budget) = (frames.taught(lessons)?, budget.checked_sub(outcome.0.moves.iter().map(|moves| moves.work).sum())?);
+        (frames, budget) =
+            (frames.taught(lessons)?, budget.checked_sub(outcome.0.moves.iter().map(|moves| moves.work).sum())?);
     }
     None
 }

@@ -36,7 +36,8 @@ impl Sharding {
     /// A key of one word, less the bits that its shard and its other bits give away.
     #[inline]
     fn bit(self, word: u32) -> usize {
-        (word % (1 << LINE_BITS) | word >> (LINE_BITS + self.bits) << LINE_BITS) as usize
+        let (line, within) = (word >> (LINE_BITS + self.bits), word % (1 << LINE_BITS));
+        (line << LINE_BITS | within) as usize
     }
 
     fn bitmap_words(self) -> usize {

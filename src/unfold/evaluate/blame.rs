@@ -84,7 +84,11 @@ impl Accounts {
                     || "the goals after it are too much to compile for each".into(),
                     |(key, other)| {
                         let line = other.place.as_ref().map_or(0, |place| place.line());
-                        format!("with the {} of {} on line {line} that is too many cases", other.most_answers, name(key))
+                        format!(
+                            "with the {} of {} on line {line} that is too many cases",
+                            other.most_answers,
+                            name(key)
+                        )
                     },
                 );
                 let advice = if widest.varies_in_size { NO_LIST } else { TEST_SOONER };

@@ -114,7 +114,10 @@ pub(super) fn control_parts(goal: &Symbol) -> Option<(Atom, &[Symbol])> {
 }
 
 pub(super) fn is_control(name: Atom, arity: usize) -> bool {
-    matches!((name, arity), (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2) | (Atom::NOT_PROVABLE, 1))
+    matches!(
+        (name, arity),
+        (Atom::COMMA | Atom::SEMICOLON | Atom::BAR | Atom::IF_THEN | Atom::SOFT_IF_THEN, 2) | (Atom::NOT_PROVABLE, 1)
+    )
 }
 
 fn weight(goal: &Symbol) -> usize {
@@ -253,7 +256,8 @@ impl Unfolder<'_> {
 
     /// Solves a goal of a body, and if it is one of the user's, keeps its account.
     pub(super) fn solve_goal(&mut self, call: &mut Call) -> Answers {
-        let (Scope::User, Some(place), Some((name, arguments))) = (call.scope, &call.place, call.goal.as_callable(self.graph))
+        let (Scope::User, Some(place), Some((name, arguments))) =
+            (call.scope, &call.place, call.goal.as_callable(self.graph))
         else {
             return self.solve(call);
         };

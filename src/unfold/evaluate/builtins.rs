@@ -94,7 +94,9 @@ impl Unfolder<'_> {
             }
             "==" | "\\==" | "@<" | "@>" | "@=<" | "@>=" | "compare" | "length" => return None,
             "functor" | "arg" | "compound" | "atomic" | "atom" | "integer" | "number" | "float" | "callable" => {
-                arguments.iter().find_map(|argument| argument.list_tail().filter(|_| argument.arguments().is_empty()))?
+                arguments
+                    .iter()
+                    .find_map(|argument| argument.list_tail().filter(|_| argument.arguments().is_empty()))?
             }
             "=.." if arguments[0].arguments().len() > 1 && !arguments[1].contents().has_list => return None,
             _ if first.size() > LONGEST_SPLIT => return Some(call.bail(self.cannot_take_list(call))),
@@ -115,7 +117,9 @@ impl Unfolder<'_> {
 
     fn cannot_take_list(&self, call: &Call) -> String {
         let goal = self.describe(call);
-        format!("{goal} cannot be compiled for a long list whose length varies; go through it with member/2 or a recursion")
+        format!(
+            "{goal} cannot be compiled for a long list whose length varies; go through it with member/2 or a recursion"
+        )
     }
 
     fn type_test(&mut self, test: &str, term: &Symbol) -> Option<Condition> {

@@ -129,7 +129,10 @@ impl Unfolder<'_> {
         let arguments = call.goal.arguments();
         match self.callee(scope, name, arguments.len()) {
             Callee::Builtin => self.builtin(call, name, arguments),
-            Callee::Clauses(Scope::Library, _) if self.merges_lists() && let Some(answers) = self.list_predicate(call, name) => {
+            Callee::Clauses(Scope::Library, _)
+                if self.merges_lists()
+                    && let Some(answers) = self.list_predicate(call, name) =>
+            {
                 Ok(answers)
             }
             Callee::Clauses(scope, parts) => self.activate(call, name, scope, &parts),
@@ -175,7 +178,8 @@ impl Unfolder<'_> {
         let arguments = call.goal.arguments();
         let mut activation = Activation::of(call, name);
         if let Some(outer) = self.activation(name, arguments.len()) {
-            activation.guesses = outer.guesses + usize::from(outer.guard != call.guard && !activation.is_nearer_than(outer));
+            activation.guesses =
+                outer.guesses + usize::from(outer.guard != call.guard && !activation.is_nearer_than(outer));
         }
         if activation.guesses > self.settings.fuel {
             let reason = format!(
@@ -315,7 +319,9 @@ impl Unfolder<'_> {
             ));
         }
         if definition.is_dynamic() && !self.source.is_database_fixed {
-            return Some(Callee::Refused("is dynamic, and the rules change the database as they run; keep what changes in the state"));
+            return Some(Callee::Refused(
+                "is dynamic, and the rules change the database as they run; keep what changes in the state",
+            ));
         }
         if let Some(table) = self.source.tables.get(name, arity, definition) {
             let place = table.place.clone().map(Rc::new);
@@ -375,12 +381,20 @@ impl Unfolder<'_> {
         }
         let variable_count = variable_count(head).max(variable_count(body));
         let head = Symbol::from_term(head, 0, self.graph)?;
-        Some(Rule { head: self.as_body(&head), goals, variable_count, is_fact: *body == Term::Atom(Atom::TRUE), place: None })
+        Some(Rule {
+            head: self.as_body(&head),
+            goals,
+            variable_count,
+            is_fact: *body == Term::Atom(Atom::TRUE),
+            place: None,
+        })
     }
 
     /// Where a control construct calls one predicate twice, its own place stands for both.
     fn note_inner_places(&mut self, outer: &Rc<Place>, goal: &Term, place: &dyn Fn(&Term) -> Option<Place>) {
-        let Some((_, parts)) = goal.as_callable().filter(|(name, parts)| is_control(*name, parts.len())) else { return };
+        let Some((_, parts)) = goal.as_callable().filter(|(name, parts)| is_control(*name, parts.len())) else {
+            return;
+        };
         for part in parts {
             match part.as_callable() {
                 Some((name, arguments)) if !is_control(name, arguments.len()) => {

@@ -110,7 +110,8 @@ impl Unfolder<'_> {
 
     /// Whether no state takes more than one of `branches`, leaving aside those that bail.
     fn are_cases(&mut self, branches: &[Branch]) -> bool {
-        let guards: Vec<Condition> = branches.iter().filter(|branch| branch.work.is_ok()).map(|branch| branch.guard).collect();
+        let guards: Vec<Condition> =
+            branches.iter().filter(|branch| branch.work.is_ok()).map(|branch| branch.guard).collect();
         self.exclude_each_other(&guards)
     }
 
@@ -178,7 +179,11 @@ impl Unfolder<'_> {
     /// One symbol for several of the same shape, with the variables of the first.
     pub(super) fn blend(&mut self, selectors: &[Condition], symbols: &[&Symbol]) -> Symbol {
         match symbols[0] {
-            _ if self.merges_lists() && let Some(list) = self.blend_lists(selectors, symbols) => list,
+            _ if self.merges_lists()
+                && let Some(list) = self.blend_lists(selectors, symbols) =>
+            {
+                list
+            }
             Symbol::Scalar(_) => Symbol::Scalar(self.blend_values(selectors, symbols)),
             Symbol::Float(_) => Symbol::Float(self.blend_values(selectors, symbols)),
             Symbol::Compound(first)

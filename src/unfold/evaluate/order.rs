@@ -116,10 +116,7 @@ fn order_box(value: Value, compound: &Rc<Structure>, graph: &mut Graph) -> Optio
 
 fn order_words(left: Value, right: Value, graph: &mut Graph) -> Order {
     let difference = graph.subtract(left, right);
-    Order {
-        less: graph.inside(difference, Range::up_to(-1)),
-        same: graph.inside(difference, Range::point(0)),
-    }
+    Order { less: graph.inside(difference, Range::up_to(-1)), same: graph.inside(difference, Range::point(0)) }
 }
 
 /// Sorts all that either side can be, and compares places in that order.

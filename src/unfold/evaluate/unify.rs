@@ -37,7 +37,8 @@ impl Bindings {
         symbol.clone()
     }
 
-    fn unify(&mut self, left: &Symbol, right: &Symbol, graph: &mut Graph) -> Condition {
+    /// Where either side holds a list with gaps, only [`Unfolder::unifiers`] finishes the work.
+    pub(super) fn unify(&mut self, left: &Symbol, right: &Symbol, graph: &mut Graph) -> Condition {
         match (self.root(left), self.root(right)) {
             (Symbol::Variable(first), Symbol::Variable(second)) if first == second => Condition::TRUE,
             (Symbol::Variable(number), value) | (value, Symbol::Variable(number)) => {

@@ -66,7 +66,8 @@ impl<'a> Column<'a> {
             _ => None,
         });
         let seen: FxHashSet<&Term> = lists.iter().flatten().copied().chain(learnt).collect();
-        let exception = Some(lists[0].clone()).filter(|first| !first.is_sorted() && lists.iter().any(|list| list != first));
+        let exception =
+            Some(lists[0].clone()).filter(|first| !first.is_sorted() && lists.iter().any(|list| list != first));
         Self { path: path.into(), exception, members: seen.into_iter().cloned().collect(), lists, findings, is_stack }
     }
 
@@ -113,7 +114,8 @@ impl<'a> Column<'a> {
     /// Whether sorting is seen to move an item. If not, a list of one length is better packed cell by cell.
     fn is_shuffled(&self) -> bool {
         let first = self.regular().next().unwrap_or(&self.lists[0]);
-        let has_moved = |list: &Vec<&Term>| list.iter().zip(first).any(|(item, old)| item != old && first.contains(item));
+        let has_moved =
+            |list: &Vec<&Term>| list.iter().zip(first).any(|(item, old)| item != old && first.contains(item));
         self.regular().any(has_moved)
     }
 
@@ -214,7 +216,8 @@ impl<'a> Guess<'a> {
         let at = |position: usize| column.lists.iter().map(move |list| list[position]);
         let length = |list: &Term| items(list).map(|items| items.len());
         let are_stacks = column.members.iter().all(|member| length(member).is_some())
-            && (0..column.longest()).any(|position| at(position).any(|list| length(list) != length(column.lists[0][position])));
+            && (0..column.longest())
+                .any(|position| at(position).any(|list| length(list) != length(column.lists[0][position])));
         for position in 0..column.longest() {
             path.extend(std::iter::repeat_n(1, position).chain([0]));
             self.find_lists(at(position).collect(), path, are_stacks);
@@ -250,7 +253,8 @@ impl<'a> Guess<'a> {
         let total = Some(count(0)).filter(|&total| is_balanced && total > 0);
         let guessed = rows.iter().map(|column| column.capacity(self.headroom)).max()?;
         // Few items that are all different may well end up in one list.
-        let capacity = total.map_or(guessed, |total| if total == member_count && total <= 12 { total } else { guessed.min(total) });
+        let capacity = total
+            .map_or(guessed, |total| if total == member_count && total <= 12 { total } else { guessed.min(total) });
         (capacity <= LONGEST_ROW).then_some(Encoding::Rows { capacity, total })
     }
 }
@@ -276,7 +280,9 @@ fn families<'a, 'b>(columns: &'a [Column<'b>]) -> Vec<Vec<&'a Column<'b>>> {
 
 /// A place for each member, if the lists always share them out and keep them in one order.
 fn shared_out(family: &[&Column], members: &BTreeSet<Term>) -> Option<Collection> {
-    let is_refused = |column: &&Column| column.has(&Finding::Unshared) || (column.has(&Finding::Unsorted) && !column.is_convincing());
+    let is_refused = |column: &&Column| {
+        column.has(&Finding::Unshared) || (column.has(&Finding::Unsorted) && !column.is_convincing())
+    };
     if family.len() < 2 || members.is_empty() || family.iter().any(is_refused) {
         return None;
     }
@@ -290,7 +296,11 @@ fn shared_out(family: &[&Column], members: &BTreeSet<Term>) -> Option<Collection
                 let indices = column.lists[sample].iter().map(|&item| collection.members.get_index_of(item));
                 indices.collect::<Option<Vec<usize>>>().filter(|indices| indices.is_sorted())
             };
-            family.iter().map(indices).collect::<Option<Vec<_>>>().is_some_and(|lists| is_each_once(&lists, members.len()))
+            family
+                .iter()
+                .map(indices)
+                .collect::<Option<Vec<_>>>()
+                .is_some_and(|lists| is_each_once(&lists, members.len()))
         };
         (0..family[0].lists.len()).all(holds).then_some(collection)
     })

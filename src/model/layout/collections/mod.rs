@@ -137,9 +137,9 @@ impl Collection {
         let are_sets = || lists.iter().all(|list| list.is_sorted_by(|left, right| left < right));
         let is_held = match self.encoding {
             Encoding::Places => are_sets() && is_each_once(&lists, self.members.len()),
-            Encoding::Counts { capacity, is_full } => {
-                lists.iter().all(|list| list.is_sorted() && list.len() <= capacity && (!is_full || list.len() == capacity))
-            }
+            Encoding::Counts { capacity, is_full } => lists
+                .iter()
+                .all(|list| list.is_sorted() && list.len() <= capacity && (!is_full || list.len() == capacity)),
             Encoding::Rows { capacity, total } => {
                 lists.iter().all(|list| list.len() <= capacity) && total.is_none_or(|total| total == item_count)
             }
@@ -151,7 +151,10 @@ impl Collection {
                 match (self.encoding, self.counters().map(|counters| counters.place(index))) {
                     (_, Some((slot, shift))) => codes[number * width + slot] += 1 << shift,
                     (Encoding::Places, _) => codes[index] = number as i64,
-                    _ => (codes[number * width], codes[number * width + 1 + position]) = (list.len() as i64, index as i64),
+                    _ => {
+                        (codes[number * width], codes[number * width + 1 + position]) =
+                            (list.len() as i64, index as i64)
+                    }
                 }
             }
         }
@@ -159,7 +162,8 @@ impl Collection {
     }
 
     fn links(&self, list: &Term) -> Option<Vec<i64>> {
-        let stacks: Vec<Vec<usize>> = items(list)?.into_iter().map(|stack| self.indices(stack)).collect::<Option<_>>()?;
+        let stacks: Vec<Vec<usize>> =
+            items(list)?.into_iter().map(|stack| self.indices(stack)).collect::<Option<_>>()?;
         let count = self.members.len();
         let mut codes = vec![count as i64; count];
         for pair in stacks.iter().flat_map(|stack| stack.windows(2)) {
@@ -178,7 +182,9 @@ impl Collection {
                     let (slot, shift) = counters.place(index);
                     std::iter::repeat_n(index, (slots[slot] >> shift) as usize & ((1 << counters.bits) - 1))
                 };
-                self.by_list(codes).map(|slots| self.list((0..count).flat_map(|index| repeated(slots, index)))).collect()
+                self.by_list(codes)
+                    .map(|slots| self.list((0..count).flat_map(|index| repeated(slots, index))))
+                    .collect()
             }
             (Encoding::Places, _) => {
                 let list = |number| self.list((0..count).filter(|&index| codes[index] == number));
@@ -191,7 +197,8 @@ impl Collection {
                 vec![Term::list(stacks.collect::<Vec<_>>())]
             }
             _ => {
-                let row = |slots: &[i64]| self.list(slots[1..].iter().take(slots[0] as usize).map(|&code| code as usize));
+                let row =
+                    |slots: &[i64]| self.list(slots[1..].iter().take(slots[0] as usize).map(|&code| code as usize));
                 self.by_list(codes).map(row).collect()
             }
         }

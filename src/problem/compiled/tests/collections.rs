@@ -83,7 +83,13 @@ fn program(seed: u64) -> String {
     }
     text += "move(s(I, A, B), s(J, A, B), turn, 1) :- link(I, J).\n";
     let (scope, goals) = generator.clause(3);
-    writeln!(text, "heuristic(s(I, A, B), H) :- {}, H = {}, !.\nheuristic(_, 0).", goals.join(", "), generator.count(&scope)).unwrap();
+    writeln!(
+        text,
+        "heuristic(s(I, A, B), H) :- {}, H = {}, !.\nheuristic(_, 0).",
+        goals.join(", "),
+        generator.count(&scope)
+    )
+    .unwrap();
     for name in ["goal", "unsafe"].into_iter().take(generator.random.usize(1..3)) {
         let (scope, goals) = generator.clause(1);
         let tests = [generator.test(&scope), generator.test(&scope)].join(", ");
@@ -147,11 +153,15 @@ impl Generator {
     }
 
     fn clause(&mut self, most_goals: usize) -> (Scope, Vec<String>) {
-        let mut scope = Scope { items: vec!["I".into()], lists: vec!["A".into(), "B".into()], counts: vec!["2".into()] };
+        let mut scope =
+            Scope { items: vec!["I".into()], lists: vec!["A".into(), "B".into()], counts: vec!["2".into()] };
         let mut goals = vec!["true".to_owned()];
         if self.kind == Kind::Piles {
             scope.lists = vec![if most_goals == 0 { "[]".into() } else { "Pile".into() }];
-            goals.extend((most_goals > 0).then(|| ["member(Pile, A)", "A = [Pile|_]", "last(A, Pile)"][self.random.usize(..3)].into()));
+            goals.extend(
+                (most_goals > 0)
+                    .then(|| ["member(Pile, A)", "A = [Pile|_]", "last(A, Pile)"][self.random.usize(..3)].into()),
+            );
         }
         goals.extend((0..most_goals).map(|_| self.goal(&mut scope)));
         (scope, goals)
@@ -176,11 +186,28 @@ impl Generator {
 
     fn test(&mut self, scope: &Scope) -> String {
         const TESTS: [&str; 22] = [
-            "memberchk({x}, {l})", "ord_memberchk({x}, {l})", "in({x}, {l})", "{l} == {m}", "{l} @< {m}", "{l} = {few}",
-            "{l} @>= {few}", "{l} = []", "{l} = [_, _|_]", "subset({few}, {l})", "ord_subset({l}, {m})", "{n} > 1",
-            "ord_disjoint({l}, {m})", "forall(member({u}, {l}), heavy({u}))", "maplist(heavy, {l})", "near({x}, {l})",
-            "compound({l})", "is_list({l}), atomic({m})", "member({u}, {l}), link({u}, {v}), memberchk({v}, {m})",
-            "nextto({x}, _, {l})", "is_set({l})", "functor({l}, _, 2)",
+            "memberchk({x}, {l})",
+            "ord_memberchk({x}, {l})",
+            "in({x}, {l})",
+            "{l} == {m}",
+            "{l} @< {m}",
+            "{l} = {few}",
+            "{l} @>= {few}",
+            "{l} = []",
+            "{l} = [_, _|_]",
+            "subset({few}, {l})",
+            "ord_subset({l}, {m})",
+            "{n} > 1",
+            "ord_disjoint({l}, {m})",
+            "forall(member({u}, {l}), heavy({u}))",
+            "maplist(heavy, {l})",
+            "near({x}, {l})",
+            "compound({l})",
+            "is_list({l}), atomic({m})",
+            "member({u}, {l}), link({u}, {v}), memberchk({v}, {m})",
+            "nextto({x}, _, {l})",
+            "is_set({l})",
+            "functor({l}, _, 2)",
         ];
         let test = self.fill(&TESTS, scope, "");
         if self.random.usize(..3) == 0 { format!("\\+ ({test})") } else { test }
@@ -188,25 +215,61 @@ impl Generator {
 
     fn goal(&mut self, scope: &mut Scope) -> String {
         const ITEMS: [&str; 12] = [
-            "member({new}, {l})", "in({new}, {l})", "{l} = [{new}|_]", "last({l}, {new})", "nth0({n}, {l}, {new})",
-            "link({x}, {new})", "max_member({new}, {l})", "memberchk({new}, {l})", "{l} = [_, {new}|_]",
-            "append(_, [{new}, _], {l})", "member({new}, {l}), {new} @> {x}, !", "arg(1, {l}, {new})",
+            "member({new}, {l})",
+            "in({new}, {l})",
+            "{l} = [{new}|_]",
+            "last({l}, {new})",
+            "nth0({n}, {l}, {new})",
+            "link({x}, {new})",
+            "max_member({new}, {l})",
+            "memberchk({new}, {l})",
+            "{l} = [_, {new}|_]",
+            "append(_, [{new}, _], {l})",
+            "member({new}, {l}), {new} @> {x}, !",
+            "arg(1, {l}, {new})",
         ];
         const COUNTS: [&str; 9] = [
-            "length({l}, {new})", "size({l}, {new})", "nth1({new}, {l}, {x})", "pairs({l}, {new})", "walk({l}, {new})",
-            "foldl(add, {l}, 0, {new})", "aggregate_all(count, member(_, {l}), {new})", "nth0({new}, {l}, _, _)",
+            "length({l}, {new})",
+            "size({l}, {new})",
+            "nth1({new}, {l}, {x})",
+            "pairs({l}, {new})",
+            "walk({l}, {new})",
+            "foldl(add, {l}, 0, {new})",
+            "aggregate_all(count, member(_, {l}), {new})",
+            "nth0({new}, {l}, _, _)",
             "maplist(weight, {l}, {u}), sum_list({u}, {new})",
         ];
         const LISTS: [&str; 30] = [
-            "select({x}, {l}, {new})", "select(_, {l}, {new})", "take(_, {l}, {new})", "take({x}, {l}, {new})",
-            "delete({l}, {x}, {new})", "drop({x}, {l}, {new})", "insert({x}, {l}, {new})", "reverse({l}, {new})",
-            "flip({l}, [], {new})", "append({l}, {m}, {new})", "append({l}, [{x}], {new})", "append(_, {new}, {l})",
-            "subtract({l}, {m}, {new})", "intersection({l}, {m}, {new})", "union({l}, {few}, {new})", "near({x}, {new})",
-            "ord_union({l}, {m}, {new})", "ord_subtract({l}, {m}, {new})", "ord_add_element({l}, {x}, {new})",
-            "ord_del_element({l}, {x}, {new})", "sort([{x}, {y}|{l}], {new})", "msort([{x}|{l}], {new})",
-            "sort(0, @>=, {l}, {new})", "include(heavy, {l}, {new})", "select({x}, {l}, {y}, {new})",
-            "findall({u}, (member({u}, {l}), {u} @> {x}), {new})", "nth1(_, {l}, _, {new})", "{l} = [_|{new}]",
-            "setof({u}, {v}^(member({v}, {l}), link({v}, {u})), {new})", "( heavy({x}) -> {new} = {l} ; {new} = [{y}|{m}] )",
+            "select({x}, {l}, {new})",
+            "select(_, {l}, {new})",
+            "take(_, {l}, {new})",
+            "take({x}, {l}, {new})",
+            "delete({l}, {x}, {new})",
+            "drop({x}, {l}, {new})",
+            "insert({x}, {l}, {new})",
+            "reverse({l}, {new})",
+            "flip({l}, [], {new})",
+            "append({l}, {m}, {new})",
+            "append({l}, [{x}], {new})",
+            "append(_, {new}, {l})",
+            "subtract({l}, {m}, {new})",
+            "intersection({l}, {m}, {new})",
+            "union({l}, {few}, {new})",
+            "near({x}, {new})",
+            "ord_union({l}, {m}, {new})",
+            "ord_subtract({l}, {m}, {new})",
+            "ord_add_element({l}, {x}, {new})",
+            "ord_del_element({l}, {x}, {new})",
+            "sort([{x}, {y}|{l}], {new})",
+            "msort([{x}|{l}], {new})",
+            "sort(0, @>=, {l}, {new})",
+            "include(heavy, {l}, {new})",
+            "select({x}, {l}, {y}, {new})",
+            "findall({u}, (member({u}, {l}), {u} @> {x}), {new})",
+            "nth1(_, {l}, _, {new})",
+            "{l} = [_|{new}]",
+            "setof({u}, {v}^(member({v}, {l}), link({v}, {u})), {new})",
+            "( heavy({x}) -> {new} = {l} ; {new} = [{y}|{m}] )",
         ];
         let (new, choice) = (self.variable(), self.random.usize(..8));
         let goal = match choice {
@@ -222,24 +285,39 @@ impl Generator {
     /// The two next lists. Most keep to their kind, and now and then one does not.
     fn next(&mut self, scope: &mut Scope, goals: &mut Vec<String>) -> &'static str {
         const SETS: [&str; 9] = [
-            "ord_add_element(A, {x}, C), D = B", "ord_del_element(A, {x}, C), D = B", "sort({l}, C), D = B",
-            "insert({x}, A, C), D = B", "select(_, A, C), D = B", "drop({x}, A, C), sort([{y}|B], D)",
-            "\\+ member({x}, A), msort([{x}|A], C), D = B", "ord_union(A, B, C), D = []", "A = [_|C], D = B",
+            "ord_add_element(A, {x}, C), D = B",
+            "ord_del_element(A, {x}, C), D = B",
+            "sort({l}, C), D = B",
+            "insert({x}, A, C), D = B",
+            "select(_, A, C), D = B",
+            "drop({x}, A, C), sort([{y}|B], D)",
+            "\\+ member({x}, A), msort([{x}|A], C), D = B",
+            "ord_union(A, B, C), D = []",
+            "A = [_|C], D = B",
         ];
         const SHARED_OUT: [&str; 5] = [
-            "select({u}, A, C), sort([{u}|B], D)", "A = [{u}|C], ( B = [{v}|_] -> {u} @< {v} ; true ), D = [{u}|B]",
-            "ord_selectchk({x}, A, C), ord_add_element(B, {x}, D)", "take({u}, A, C), insert({u}, B, D)",
+            "select({u}, A, C), sort([{u}|B], D)",
+            "A = [{u}|C], ( B = [{v}|_] -> {u} @< {v} ; true ), D = [{u}|B]",
+            "ord_selectchk({x}, A, C), ord_add_element(B, {x}, D)",
+            "take({u}, A, C), insert({u}, B, D)",
             "partition(heavy, A, {u}, C), ord_union({u}, B, D)",
         ];
         const SORTED: [&str; 6] = [
-            "select(_, A, {x}, {u}), msort({u}, C), D = B", "select({u}, A, C), msort([{u}|B], D)",
-            "length(A, {u}), {u} < 5, msort([{x}|A], C), D = B", "selectchk({x}, A, C), D = B", "sort(A, C), D = B",
+            "select(_, A, {x}, {u}), msort({u}, C), D = B",
+            "select({u}, A, C), msort([{u}|B], D)",
+            "length(A, {u}), {u} < 5, msort([{x}|A], C), D = B",
+            "selectchk({x}, A, C), D = B",
+            "sort(A, C), D = B",
             "select({u}, A, {v}), link({u}, {w}), msort([{w}|{v}], C), D = B",
         ];
         const STACKS: [&str; 7] = [
-            "A = [{u}|C], D = [{u}|B]", "A = [{u}|C], append(B, [{u}], D)", "select({u}, A, C), D = [{u}|B]",
-            "reverse(A, C), D = B", "append({u}, {v}, A), {u} \\== [], C = {v}, append({u}, B, D)",
-            "C = {l}, length(C, {u}), {u} < 4, D = B", "selectchk({x}, A, C), D = [{y}|B]",
+            "A = [{u}|C], D = [{u}|B]",
+            "A = [{u}|C], append(B, [{u}], D)",
+            "select({u}, A, C), D = [{u}|B]",
+            "reverse(A, C), D = B",
+            "append({u}, {v}, A), {u} \\== [], C = {v}, append({u}, B, D)",
+            "C = {l}, length(C, {u}), {u} < 4, D = B",
+            "selectchk({x}, A, C), D = [{y}|B]",
         ];
         const PILES: [&str; 6] = [
             "select([{u}, {v}|{w}], A, R), msort([[{u}], [{v}|{w}]|R], C)",
@@ -284,25 +362,39 @@ fn tiers_agree_on_generated_sets_stacks_and_tables() {
 }
 
 fn puzzle(name: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/data/collections/{name}.pl"))).unwrap()
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/data/collections/{name}.pl")))
+        .unwrap()
 }
 
 #[test]
 fn puzzles_over_collections_compile_whole_and_are_closed() {
     type Kind = fn(Encoding) -> bool;
-    let (bits, places): (Kind, Kind) = (|found| matches!(found, Encoding::Bits { .. }), |found| found == Encoding::Places);
+    let (bits, places): (Kind, Kind) =
+        (|found| matches!(found, Encoding::Bits { .. }), |found| found == Encoding::Places);
     let (counts, rows): (Kind, Kind) =
         (|found| matches!(found, Encoding::Counts { .. }), |found| matches!(found, Encoding::Rows { .. }));
     let puzzles: [(&str, Kind); 14] = [
-        ("coins", counts), ("crates", bits), ("farmer", rows), ("floors", places), ("gripper", bits), ("lamps", bits),
-        ("own_lists", bits), ("salesman", bits), ("stacks", |found| found == Encoding::Links), ("torch", places),
-        ("towers", places), ("water", rows), ("unsorted", bits), ("yard", rows),
+        ("coins", counts),
+        ("crates", bits),
+        ("farmer", rows),
+        ("floors", places),
+        ("gripper", bits),
+        ("lamps", bits),
+        ("own_lists", bits),
+        ("salesman", bits),
+        ("stacks", |found| found == Encoding::Links),
+        ("torch", places),
+        ("towers", places),
+        ("water", rows),
+        ("unsorted", bits),
+        ("yard", rows),
     ];
     for (name, is_expected) in puzzles {
         let text = puzzle(name);
         let report = agree(&text, 120).unwrap_or_else(|| panic!("{name} is refused"));
         assert!(report.reason.is_none(), "{name}: {:?}", report.reason);
-        let closed = closed_rules(&task(&text, Tier::Native, Method::default())).unwrap_or_else(|leak| panic!("{name}: {leak:?}"));
+        let closed = closed_rules(&task(&text, Tier::Native, Method::default()))
+            .unwrap_or_else(|leak| panic!("{name}: {leak:?}"));
         assert!(is_expected(closed.model.layout.collections.all[0].encoding), "{name}");
     }
 }
@@ -316,7 +408,7 @@ fn puzzles_whose_bounds_are_not_plain_compile_all_the_same() {
 }
 
 /// The line and the reason of what keeps `rules` from compiling.
-fn blamed(rules: &str) -> (usize, String) {
+fn blamed(rules: &str) -> (u32, String) {
     let task = task(rules, Tier::Native, Method::default());
     let subject = Subject::of(&task);
     let survey = Survey::of(&subject, &|_| true);
@@ -358,7 +450,12 @@ fn a_goal_that_is_too_much_on_its_own_is_blamed() {
 fn temp_run() {
     if let Ok(file) = std::env::var("FILE") {
         let text = std::fs::read_to_string(file).unwrap();
-        eprintln!("{:?}", closed_rules(&task(&text, Tier::Native, Method::default())).map(|c| c.model.layout.collections.all.iter().map(|c| c.encoding).collect::<Vec<_>>()).map_err(|o| o.reason));
+        eprintln!(
+            "{:?}",
+            closed_rules(&task(&text, Tier::Native, Method::default()))
+                .map(|c| c.model.layout.collections.all.iter().map(|c| c.encoding).collect::<Vec<_>>())
+                .map_err(|o| o.reason)
+        );
         return;
     }
     let seed: u64 = std::env::var("SEED").unwrap().parse().unwrap();

@@ -1,7 +1,7 @@
 //! The engine is the oracle for compiled code.
 
-mod constraints;
 mod collections;
+mod constraints;
 mod control;
 mod generator;
 mod models;

@@ -32,15 +32,18 @@ pub(in crate::unfold::evaluate) fn alignment<'a>(left: &'a Symbol, right: &'a Sy
     let mut parts: Vec<(&Symbol, &Symbol)> = lefts.iter().copied().zip(rights.iter().copied()).collect();
     Some(match tails {
         [None, None] if lefts.len() == rights.len() => Alignment::ByParts(parts),
-        [Some(List::Unsorted { items, keeps_repeats }), Some(List::Unsorted { items: others, keeps_repeats: other })]
-            if lefts.len() == rights.len() && keeps_repeats == other =>
-        {
+        [
+            Some(List::Unsorted { items, keeps_repeats }),
+            Some(List::Unsorted { items: others, keeps_repeats: other }),
+        ] if lefts.len() == rights.len() && keeps_repeats == other => {
             parts.push((items, others));
             Alignment::ByParts(parts)
         }
         _ if left.contents().has_unsorted || right.contents().has_unsorted => Alignment::Whole(Likeness::Different),
         [Some(first), Some(second)]
-            if lefts.len() == rights.len() && first.is(second) && parts.iter().all(|&(left, right)| is_same(left, right)) =>
+            if lefts.len() == rights.len()
+                && first.is(second)
+                && parts.iter().all(|&(left, right)| is_same(left, right)) =>
         {
             Alignment::Whole(Likeness::Same)
         }
@@ -86,7 +89,8 @@ impl Unfolder<'_> {
         selectors: &[Condition],
         symbols: &[&Symbol],
     ) -> Option<Symbol> {
-        let alignments: Vec<Alignment> = symbols[1..].iter().map(|other| alignment(symbols[0], other)).collect::<Option<_>>()?;
+        let alignments: Vec<Alignment> =
+            symbols[1..].iter().map(|other| alignment(symbols[0], other)).collect::<Option<_>>()?;
         if alignments.iter().all(|alignment| matches!(alignment, Alignment::Whole(Likeness::Same))) {
             return Some(symbols[0].clone());
         }
@@ -97,7 +101,9 @@ impl Unfolder<'_> {
                 Some(List::Unsorted { items, .. }) => Some(items),
                 _ => None,
             });
-            return Some(List::Unsorted { items: self.blend(selectors, &items.collect::<Vec<_>>()), keeps_repeats }.into());
+            return Some(
+                List::Unsorted { items: self.blend(selectors, &items.collect::<Vec<_>>()), keeps_repeats }.into(),
+            );
         }
         let (&last, earlier) = symbols.split_last()?;
         let mut cases = earlier.iter().zip(selectors).rev();

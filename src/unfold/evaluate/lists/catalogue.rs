@@ -96,20 +96,26 @@ impl Catalogue {
     /// Numbers the words of each slot in turn, together with those before it.
     fn look_up(&self, shape: &[Token], values: &[Value], graph: &mut Graph) -> Value {
         let can_match = |words: &[i64]| words.iter().zip(values).all(|(&word, &value)| graph.range(value).holds(word));
-        let members: Vec<_> = self.forms.get(shape).into_iter().flatten().filter(|member| can_match(&member.1)).collect();
+        let members: Vec<_> =
+            self.forms.get(shape).into_iter().flatten().filter(|member| can_match(&member.1)).collect();
         graph.work += members.len() * values.len() / 4;
         let (mut key, mut keys) = (graph.constant(0), vec![0; members.len()]);
         for (slot, &value) in values.iter().enumerate() {
             if graph.range(key).size() > 4 * members.len() as u128 {
                 (key, keys, _) = numbered(key, keys, graph);
             }
-            let (number, numbers, count) = numbered(value, members.iter().map(|member| member.1[slot]).collect(), graph);
+            let (number, numbers, count) =
+                numbered(value, members.iter().map(|member| member.1[slot]).collect(), graph);
             if graph.as_constant(value).is_none() {
                 key = graph.sum([(key, count), (number, 1)], 0);
                 keys.iter_mut().zip(numbers).for_each(|(key, number)| *key = *key * count + number);
             }
         }
-        graph.translate(key, keys.into_iter().zip(members.iter().map(|member| member.0 as i64)).collect(), self.len() as i64)
+        graph.translate(
+            key,
+            keys.into_iter().zip(members.iter().map(|member| member.0 as i64)).collect(),
+            self.len() as i64,
+        )
     }
 }
 
@@ -185,14 +191,22 @@ impl Unfolder<'_> {
         }
         match self.strangers(catalogue, cell, index, guard) {
             Some(strangers) if strangers.is_empty() => return (index, Condition::FALSE),
-            Some(strangers) => strangers.into_iter().for_each(|term| self.learn(&catalogue.collection, Finding::Member(term))),
+            Some(strangers) => {
+                strangers.into_iter().for_each(|term| self.learn(&catalogue.collection, Finding::Member(term)))
+            }
             None => self.learn(&catalogue.collection, Finding::Unbounded),
         }
         (index, is_stranger)
     }
 
     /// All terms outside the catalogue that the item is in some state of `guard`, and perhaps others.
-    fn strangers(&mut self, catalogue: &Catalogue, cell: &Cell, index: Value, guard: Condition) -> Option<BTreeSet<Term>> {
+    fn strangers(
+        &mut self,
+        catalogue: &Catalogue,
+        cell: &Cell,
+        index: Value,
+        guard: Condition,
+    ) -> Option<BTreeSet<Term>> {
         if let Some(term) = &cell.known {
             return Some([term.clone()].into());
         }

@@ -92,7 +92,9 @@ impl Links {
     /// The stack and the depth that `item` was read from.
     fn find(&self, item: &Symbol) -> Option<(usize, usize)> {
         let Symbol::Scalar(value) = *item else { return None };
-        let depth = |stack: &Vec<Position>| stack.iter().position(|position| position.item == value && position.exists != Condition::FALSE);
+        let depth = |stack: &Vec<Position>| {
+            stack.iter().position(|position| position.item == value && position.exists != Condition::FALSE)
+        };
         self.stacks.borrow().iter().enumerate().find_map(|(top, stack)| Some((top, depth(stack)?)))
     }
 
@@ -134,7 +136,8 @@ impl Links {
             let (exists, mut is_used) = (graph.and(self.tops[top], exists), Condition::FALSE);
             for used in uses.iter().filter(|used| used.depth == depth || (used.is_chain && used.depth < depth)) {
                 let may_be_used = if used.is_chain { is_reached } else { exists };
-                let is_stray = if used.depth == depth { graph.without(used.when, may_be_used) } else { Condition::FALSE };
+                let is_stray =
+                    if used.depth == depth { graph.without(used.when, may_be_used) } else { Condition::FALSE };
                 let when = graph.and(used.when, exists);
                 let is_twice = graph.and(is_used, when);
                 is_wrong = graph.any(&[is_wrong, is_stray, is_twice]);
@@ -181,6 +184,9 @@ impl Chain {
     pub(super) fn cases(&self, guard: Condition, graph: &mut Graph) -> [(Condition, Symbol); 2] {
         let Position { item, exists, .. } = self.links.position(self.top, self.depth, graph);
         let rest = List::Chain(Self { depth: self.depth + 1, ..self.clone() });
-        [(graph.assume(guard, exists), cons(Symbol::Scalar(item), rest.into())), (graph.deny(guard, exists), Symbol::NIL)]
+        [
+            (graph.assume(guard, exists), cons(Symbol::Scalar(item), rest.into())),
+            (graph.deny(guard, exists), Symbol::NIL),
+        ]
     }
 }

@@ -26,8 +26,12 @@ impl Loaded {
         let links = (collection.encoding == Encoding::Links).then(|| Links::new(catalogue, codes, graph));
         let lists = match collection.encoding {
             Encoding::Links => links.iter().map(|links| links.list(graph)).collect(),
-            Encoding::Places => (0..collection.paths.len() as i64).map(|list| place(catalogue, codes, list, graph)).collect(),
-            Encoding::Bits { per_slot } => collection.by_list(codes).map(|slots| set(catalogue, slots, per_slot, graph)).collect(),
+            Encoding::Places => {
+                (0..collection.paths.len() as i64).map(|list| place(catalogue, codes, list, graph)).collect()
+            }
+            Encoding::Bits { per_slot } => {
+                collection.by_list(codes).map(|slots| set(catalogue, slots, per_slot, graph)).collect()
+            }
             Encoding::Counts { capacity, is_full } => {
                 collection.by_list(codes).map(|slots| counted(catalogue, slots, capacity, is_full, graph)).collect()
             }
@@ -99,7 +103,13 @@ impl Symbol {
 
 impl Unfolder<'_> {
     /// The state with this tag and these codes, in each case of `guard` and of which lists are exceptions.
-    pub(in crate::unfold) fn states(&mut self, layout: &Layout, tag: usize, codes: &[Value], guard: Condition) -> Vec<(Condition, Symbol)> {
+    pub(in crate::unfold) fn states(
+        &mut self,
+        layout: &Layout,
+        tag: usize,
+        codes: &[Value],
+        guard: Condition,
+    ) -> Vec<(Condition, Symbol)> {
         let (shape, fields) = layout.shape(tag);
         let (frame_codes, parts) = layout.collections.split(codes);
         let slots = fields.iter().zip(frame_codes).map(|(field, &code)| layout.domain(field).decode(code, self.graph));
@@ -115,7 +125,8 @@ impl Unfolder<'_> {
         let mut states = vec![(guard, state)];
         for (collection, codes) in layout.collections.all.iter().zip(parts) {
             let (Some(&flag), Some(list)) = (collection.split_flag(codes).1, &collection.exception) else { continue };
-            let (is_exception, list) = (self.graph.inside(flag, Range::point(1)), Symbol::from_term(list, 0, self.graph));
+            let (is_exception, list) =
+                (self.graph.inside(flag, Range::point(1)), Symbol::from_term(list, 0, self.graph));
             for (guard, state) in std::mem::take(&mut states) {
                 let other = list.clone().and_then(|list| state.with_part(&collection.paths[0], list));
                 states.push((self.graph.without(guard, is_exception), state));
@@ -127,7 +138,8 @@ impl Unfolder<'_> {
 
     /// Whether the state has collections, and none is a set that is kept for being searched.
     pub(in crate::unfold::evaluate) fn has_slots_for_items(&self) -> bool {
-        let is_searched = |loaded: &Loaded| loaded.catalogue.collection.encoding == Encoding::Bits { per_slot: SLOT_BITS };
+        let is_searched =
+            |loaded: &Loaded| loaded.catalogue.collection.encoding == Encoding::Bits { per_slot: SLOT_BITS };
         !self.loaded.is_empty() && !self.loaded.iter().any(is_searched)
     }
 

@@ -42,10 +42,16 @@ pub(crate) enum List {
     Rest(Vec<Cell>),
     Set(Set),
     /// A sorted list with repeats: a cell for each position, and one for each member.
-    Counted { positions: Vec<Cell>, members: Vec<Cell> },
+    Counted {
+        positions: Vec<Cell>,
+        members: Vec<Cell>,
+    },
     Chain(Chain),
     /// What sorting `items` will give. Most such lists go into the next state, whose codes do not depend on the order.
-    Unsorted { items: Symbol, keeps_repeats: bool },
+    Unsorted {
+        items: Symbol,
+        keeps_repeats: bool,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -216,7 +216,9 @@ impl Unfolder<'_> {
 
     fn member(&mut self, call: &Call, item: &Symbol, list: &Symbol, ignores_repeats: bool) -> Option<Vec<Answer>> {
         let items = match list.front_cells(self.graph)? {
-            (front, Some(List::Counted { members, .. })) if ignores_repeats => Items::of([&front[..], members].concat()),
+            (front, Some(List::Counted { members, .. })) if ignores_repeats => {
+                Items::of([&front[..], members].concat())
+            }
             _ => self.items(list)?,
         };
         let candidates = self.candidates(item, &items).into_iter();
@@ -266,7 +268,13 @@ impl Unfolder<'_> {
         Some(answers)
     }
 
-    fn replace(&mut self, call: &Call, [old, new]: [&Symbol; 2], list: &Symbol, changed: &Symbol) -> Option<Vec<Answer>> {
+    fn replace(
+        &mut self,
+        call: &Call,
+        [old, new]: [&Symbol; 2],
+        list: &Symbol,
+        changed: &Symbol,
+    ) -> Option<Vec<Answer>> {
         let (cells, mut answers) = (list.cells(self.graph)?, Vec::new());
         for (position, cell) in cells.iter().enumerate() {
             let with_new = |this: &mut Self, bindings: &Bindings| {
@@ -280,12 +288,20 @@ impl Unfolder<'_> {
     }
 
     /// `nth0/3` and its like with the index unbound. `found` is the item, and perhaps the rest.
-    fn positions(&mut self, call: &Call, base: i64, index: &Symbol, list: &Symbol, found: &[Symbol]) -> Option<Vec<Answer>> {
+    fn positions(
+        &mut self,
+        call: &Call,
+        base: i64,
+        index: &Symbol,
+        list: &Symbol,
+        found: &[Symbol],
+    ) -> Option<Vec<Answer>> {
         let (cells, mut answers, mut number) = (list.cells(self.graph)?, Vec::new(), self.graph.constant(base));
         let is_dense = super::are_dense(&cells, call.guard, self.graph);
         for (position, cell) in cells.iter().enumerate() {
             let others = |this: &mut Self, _: &Bindings| {
-                let rest = found.get(1).map(|_| this.symbol(Items::of([&cells[..position], &cells[position + 1..]].concat())));
+                let rest =
+                    found.get(1).map(|_| this.symbol(Items::of([&cells[..position], &cells[position + 1..]].concat())));
                 let sought = [index].into_iter().chain(&found[1..]).cloned().collect();
                 Some([Symbol::tuple(sought), Symbol::tuple([Symbol::Scalar(number)].into_iter().chain(rest).collect())])
             };

@@ -19,7 +19,9 @@ fn totals(tally: &Tally, guard: Condition, graph: &mut Graph) -> BTreeMap<i64, C
     let mut totals = BTreeMap::from([(0, guard)]);
     for (&condition, &amount) in tally.iter().filter(|entry| *entry.1 != 0) {
         for (total, guard) in std::mem::take(&mut totals) {
-            for (total, guard) in [(total + amount, graph.assume(guard, condition)), (total, graph.deny(guard, condition))] {
+            for (total, guard) in
+                [(total + amount, graph.assume(guard, condition)), (total, graph.deny(guard, condition))]
+            {
                 if guard != Condition::FALSE {
                     let known = totals.entry(total).or_insert(Condition::FALSE);
                     *known = graph.or(*known, guard);
@@ -97,7 +99,14 @@ impl Unfolder<'_> {
     }
 
     /// The indices of the cells that are present, followed by zeros.
-    fn compacted(&mut self, loaded: &Loaded, cells: &[Cell], indices: &[Value], capacity: usize, guard: Condition) -> Vec<Value> {
+    fn compacted(
+        &mut self,
+        loaded: &Loaded,
+        cells: &[Cell],
+        indices: &[Value],
+        capacity: usize,
+        guard: Condition,
+    ) -> Vec<Value> {
         let (graph, last_member) = (&mut *self.graph, loaded.catalogue.len().max(1) as i64 - 1);
         let zero = graph.constant(0);
         let (mut slots, mut has_later) = (vec![zero; capacity], Condition::FALSE);

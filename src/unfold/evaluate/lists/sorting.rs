@@ -34,7 +34,10 @@ impl Unfolder<'_> {
         if let Some(set) = set {
             if let Some((larger, misfits)) = self.added(set, &cells, keeps_repeats, call.guard) {
                 let guard = self.graph.assume(call.guard, misfits);
-                return (List::Set(larger).into(), call.bail_for_values(guard, "this set gains a member of a new kind"));
+                return (
+                    List::Set(larger).into(),
+                    call.bail_for_values(guard, "this set gains a member of a new kind"),
+                );
             }
             cells.extend(set.cells(self.graph));
         }
@@ -111,7 +114,11 @@ impl Unfolder<'_> {
             for (term, is_term) in possibilities(&cell.item, |_| true, self.graph)?.iter() {
                 let present = self.graph.and(cell.present, *is_term);
                 if self.graph.assume(guard, present) != Condition::FALSE {
-                    known.push(Cell { present, item: Symbol::from_term(term, 0, self.graph)?, known: Some(term.clone()) });
+                    known.push(Cell {
+                        present,
+                        item: Symbol::from_term(term, 0, self.graph)?,
+                        known: Some(term.clone()),
+                    });
                 }
             }
         }
@@ -122,7 +129,8 @@ impl Unfolder<'_> {
     fn sort_by_network(&mut self, mut cells: Vec<Cell>, keeps_repeats: bool) -> Option<Vec<Cell>> {
         for position in (1..cells.len()).flat_map(|last| (1..=last).rev()) {
             let (first, second) = (&cells[position - 1], &cells[position]);
-            let are_alike = likeness([&first.item].into_iter(), [&second.item].into_iter(), true) != Likeness::Different;
+            let are_alike =
+                likeness([&first.item].into_iter(), [&second.item].into_iter(), true) != Likeness::Different;
             (are_alike && self.graph.work <= self.settings.budget).then_some(())?;
             let is_less = order(&second.item, &first.item, self.graph)?.less;
             let stays = self.graph.without(first.present, is_less);
@@ -130,7 +138,8 @@ impl Unfolder<'_> {
             let selectors = [self.graph.summarise(swaps, Condition::TRUE), Condition::TRUE];
             let lesser = self.blend(&selectors, &[&second.item, &first.item]);
             let greater = self.blend(&selectors, &[&first.item, &second.item]);
-            let (either, both) = (self.graph.or(first.present, second.present), self.graph.and(first.present, second.present));
+            let (either, both) =
+                (self.graph.or(first.present, second.present), self.graph.and(first.present, second.present));
             cells[position - 1] = Cell::new(either, lesser, self.graph);
             cells[position] = Cell::new(both, greater, self.graph);
         }
@@ -166,7 +175,11 @@ impl Unfolder<'_> {
         for stack in &stacks {
             let mut key = graph.constant(0);
             for cell in stack.iter().rev() {
-                let digit = graph.translate(value(cell)?, alphabet.iter().zip(1..).map(|(&word, digit)| (word, digit << top)).collect(), 0);
+                let digit = graph.translate(
+                    value(cell)?,
+                    alphabet.iter().zip(1..).map(|(&word, digit)| (word, digit << top)).collect(),
+                    0,
+                );
                 let lowered = graph.operate(Operator::ShiftRight, key, width);
                 let longer = graph.operate(Operator::Or, digit, lowered);
                 key = graph.select(cell.present, longer, key);
@@ -178,7 +191,8 @@ impl Unfolder<'_> {
             keys[position - 1] = graph.operate(Operator::Minimum, first, second);
             keys[position] = graph.operate(Operator::Maximum, first, second);
         }
-        let letters: Arc<[i64]> = (0..1_usize << bits).map(|digit| alphabet[digit.clamp(1, alphabet.len()) - 1]).collect();
+        let letters: Arc<[i64]> =
+            (0..1_usize << bits).map(|digit| alphabet[digit.clamp(1, alphabet.len()) - 1]).collect();
         let stack = |key: Value| {
             let (mut stack, mut present) = (Vec::new(), Condition::TRUE);
             for shift in (0..=top).rev().step_by(bits) {

@@ -48,17 +48,20 @@ impl Unfolder<'_> {
         pending.retain(|case| case.0 != Condition::FALSE);
         while let Some((guard, next)) = pending.pop() {
             self.spend(next.size() / 4, |this| match cases.is_empty() {
- true => this.too_many_cases(),
- false => Obstacle::too_many_shapes(),
- })?;
+                true => this.too_many_cases(),
+                false => Obstacle::too_many_shapes(),
+            })?;
             let frame = collections.holes().try_fold(next.clone(), |frame, (path, hole)| {
                 part_at(&frame, path).map_err(|list| list.cloned())?;
                 frame.with_part(path, Symbol::Fixed(hole)).ok_or(None)
             });
-            match frame.and_then(|frame| frame.first_list().cloned().map_or(Ok(frame.clone()), |list| Err(Some(list)))) {
+            match frame.and_then(|frame| frame.first_list().cloned().map_or(Ok(frame.clone()), |list| Err(Some(list))))
+            {
                 Ok(frame) => cases.push((guard, self.store_lists(frame, &next, guard))),
                 Err(list) => match list.and_then(|list| Some((self.cases(&list, guard)?, list))) {
-                    Some((ways, list)) => pending.extend(ways.iter().map(|(guard, way)| (*guard, next.with_list(&list, way)))),
+                    Some((ways, list)) => {
+                        pending.extend(ways.iter().map(|(guard, way)| (*guard, next.with_list(&list, way))))
+                    }
                     None => cases.push((guard, None)),
                 },
             }
@@ -93,7 +96,9 @@ impl Unfolder<'_> {
                 && matches!(collection.encoding, Encoding::Counts { .. } | Encoding::Links)
                 && let Some((codes, Condition::FALSE)) = self.store_collection(loaded, &next, guard)
             {
-                for (path, list) in collection.paths.iter().zip(Loaded::new(&loaded.catalogue, &codes, self.graph).lists) {
+                for (path, list) in
+                    collection.paths.iter().zip(Loaded::new(&loaded.catalogue, &codes, self.graph).lists)
+                {
                     next = next.with_part(path, list).unwrap_or(next);
                 }
             }
@@ -114,7 +119,8 @@ impl Unfolder<'_> {
 
     fn store_collection(&mut self, loaded: &Loaded, next: &Symbol, guard: Condition) -> Option<Codes> {
         let collection = &loaded.catalogue.collection;
-        let lists: Vec<&Symbol> = collection.paths.iter().map(|path| part_at(next, path).ok()).collect::<Option<_>>()?;
+        let lists: Vec<&Symbol> =
+            collection.paths.iter().map(|path| part_at(next, path).ok()).collect::<Option<_>>()?;
         match collection.encoding {
             Encoding::Links => {
                 let codes = self.store_links(loaded, lists[0], guard);
@@ -283,7 +289,14 @@ impl Unfolder<'_> {
     }
 
     /// The old counts, less the cells that have gone and plus those that have come.
-    fn store_counts(&mut self, loaded: &Loaded, list: &Symbol, capacity: usize, is_full: bool, guard: Condition) -> Option<Codes> {
+    fn store_counts(
+        &mut self,
+        loaded: &Loaded,
+        list: &Symbol,
+        capacity: usize,
+        is_full: bool,
+        guard: Condition,
+    ) -> Option<Codes> {
         let (catalogue, (mut cells, mut sort)) = (&loaded.catalogue, self.cells_in_any_order(list, guard)?);
         if sort == Some(false) {
             (cells, sort) = (self.all_sorted(list, guard)?.cells(self.graph)?, None);
@@ -301,7 +314,8 @@ impl Unfolder<'_> {
             kept.extend(position);
             come.extend(position.is_none().then(|| cell.clone()));
         }
-        let gone: Vec<Cell> = (0..old.len()).filter(|position| !kept.contains(position)).map(|at| old[at].clone()).collect();
+        let gone: Vec<Cell> =
+            (0..old.len()).filter(|position| !kept.contains(position)).map(|at| old[at].clone()).collect();
         let (_, mut misfits) = self.admit_items(catalogue, &come, guard);
         if sort.is_none() && !is_in_order {
             let indices: Vec<Value> = cells.iter().map(|cell| catalogue.index(cell, self.graph)).collect();
@@ -314,7 +328,8 @@ impl Unfolder<'_> {
                 (own, shift) if own == slot && index < catalogue.len() => 1 << shift,
                 _ => 0,
             };
-            let (units, mut terms): (std::sync::Arc<[i64]>, _) = ((0..=catalogue.len()).map(unit).collect(), vec![(code, 1)]);
+            let (units, mut terms): (std::sync::Arc<[i64]>, _) =
+                ((0..=catalogue.len()).map(unit).collect(), vec![(code, 1)]);
             for (cell, sign) in come.iter().map(|cell| (cell, 1)).chain(gone.iter().map(|cell| (cell, -1))) {
                 let (index, zero) = (catalogue.index(cell, graph), graph.constant(0));
                 let unit = graph.lookup(index, 0, units.clone());
@@ -325,7 +340,8 @@ impl Unfolder<'_> {
             codes.push(graph.operate(Operator::And, sum, mask));
         }
         let length = count(&cells, graph);
-        let fits = graph.inside(length, Range { low: if is_full { capacity as i64 } else { 0 }, high: capacity as i64 });
+        let fits =
+            graph.inside(length, Range { low: if is_full { capacity as i64 } else { 0 }, high: capacity as i64 });
         let overflows = graph.not(fits);
         Some((codes, graph.or(misfits, overflows)))
     }
