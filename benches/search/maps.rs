@@ -17,12 +17,15 @@ const MEMBERS: usize = 200_000;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// The start and the goal of a query.
+type Ends = [String; 2];
+
 pub struct Workload {
     pub name: &'static str,
     pub description: &'static str,
     rules: &'static str,
     /// Writes the data, and gives the queries.
-    generate: fn(&mut Rng, &mut dyn Write) -> Outcome<Vec<[String; 2]>>,
+    generate: fn(&mut Rng, &mut dyn Write) -> Outcome<Vec<Ends>>,
     /// The sum of the costs of some queries, from the text of the data.
     peer: fn(&str, &[[&str; 2]]) -> Option<f64>,
 }

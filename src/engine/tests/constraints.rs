@@ -64,8 +64,8 @@ fn labeling_finds_just_the_solutions_in_order() {
         let (mut goals, mut holds): (Vec<_>, _) = ((0..3).map(domain).collect(), vec![true; points.len()]);
         for _ in 0..random.usize(1..3) {
             let [(left, lefts), (right, rights)] = [2, 1].map(|depth| expression(&mut random, &points, depth));
-            let relations: [(_, fn(&i64, &i64) -> bool); 4] =
-                [("#=", i64::eq), ("#\\=", i64::ne), ("#<", i64::lt), ("#>=", i64::ge)];
+            type Relation = fn(&i64, &i64) -> bool;
+            let relations: [(_, Relation); 4] = [("#=", i64::eq), ("#\\=", i64::ne), ("#<", i64::lt), ("#>=", i64::ge)];
             let (name, relation) = random.choice(relations).unwrap();
             goals.push(format!("{name}({left}, {right})"));
             for (holds, pair) in holds.iter_mut().zip(lefts.iter().zip(rights)) {

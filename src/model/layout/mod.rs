@@ -172,15 +172,11 @@ impl Layout {
     fn pack_words<const WORDS: usize>(&self, tag: usize, words: &[i64]) -> Option<[u64; WORDS]> {
         let codes = self.shapes[tag].iter().zip(words).map(|(field, &word)| self.domain(field).code(word));
         let codes: Vec<i64> = codes.collect::<Option<_>>()?;
-        self.frame_keeps_invariants(&codes).then(|| self.key(tag, &codes))
+        self.keeps_invariants(&codes).then(|| self.key(tag, &codes))
     }
 
     /// Whether a state with these codes is one that the rules may assume.
-    pub(crate) fn keeps_invariants(&self, codes: &[i64]) -> bool {
-        self.frame_keeps_invariants(codes) && self.collections.are_valid(codes)
-    }
-
-    fn frame_keeps_invariants(&self, codes: &[i64]) -> bool {
+    fn keeps_invariants(&self, codes: &[i64]) -> bool {
         self.distinct.iter().all(|slots| are_distinct(slots, codes))
             && self.marker.as_ref().is_none_or(|marker| marker.holds(codes))
     }

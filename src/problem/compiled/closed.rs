@@ -56,10 +56,7 @@ impl ClosedRules {
         let generated = on_large_stack(|| Code::new(routine(), self.backend, FORCED_BUDGET, &|_| true).ok());
         Arc::new(generated.ok().flatten().unwrap_or_else(|| Code::interpreted(routine())))
     }
-}
 
-#[allow(dead_code)]
-impl ClosedRules {
     /// Appends the successors of `key`, in the order of the rules. `WORDS` is that of the layout.
     #[inline]
     pub(crate) fn neighbours<const WORDS: usize>(&self, key: &[u64; WORDS], states: &mut Vec<[u64; WORDS]>) {

@@ -29,6 +29,9 @@ const WORK_FOR_RIVALS: u64 = 4_000_000;
 /// A view must raise the mean by this share of the cost of a move.
 const LEAST_GAIN: f64 = 0.02;
 
+/// States that random walks have reached.
+pub(super) type Samples = Arc<[Vec<u8>]>;
+
 /// The heuristic at one size, with what there is to say of it.
 pub(super) struct Guidance {
     pub(super) estimator: Estimator,
@@ -49,7 +52,7 @@ pub(super) struct Guide {
     methods: Methods,
     reversed: Vec<Rule>,
     /// With their like pieces numbered.
-    pub(super) samples: Arc<[Vec<u8>]>,
+    pub(super) samples: Samples,
     relation: Option<Arc<Relation>>,
     /// The identity first. The flag marks those that go through the dual.
     maps: Vec<(FactMap, bool)>,
@@ -190,7 +193,7 @@ fn fact_maps(pieces: &Pieces, with_dual: bool) -> Vec<(FactMap, bool)> {
 }
 
 /// States along a random walk, which goes back to `start` from a dead end.
-fn wander(pieces: &Pieces, start: &[u8]) -> Arc<[Vec<u8>]> {
+fn wander(pieces: &Pieces, start: &[u8]) -> Samples {
     let (rules, mut random, mut state) = (&pieces.puzzle.rules, fastrand::Rng::with_seed(0), start.to_vec());
     let sample = |_| {
         for _ in 0..STEPS_BETWEEN_SAMPLES {

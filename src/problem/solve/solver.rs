@@ -6,7 +6,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::guide::{Guidance, Guide};
+use super::guide::{Guidance, Guide, Samples};
 use crate::analysis::abstraction::Sharing;
 use crate::analysis::group::{Group, Mismatch};
 use crate::analysis::pieces::Pieces;
@@ -316,7 +316,7 @@ impl<'r, 'a> Race<'r, '_, 'a> {
     }
 
     /// The heuristic, made stronger if that is due, and the work after which the next is.
-    fn grown_guidance(&mut self) -> Result<(Arc<Guidance>, Arc<[Vec<u8>]>, u64), Limit> {
+    fn grown_guidance(&mut self) -> Result<(Arc<Guidance>, Samples, u64), Limit> {
         let (pieces, mut guide) = (self.solver.pieces(), self.solver.guide(self.start));
         let held = self.control.claim(guide.best.as_ref().map_or(0, |best| best.bytes()))?;
         let price = guide.price(pieces, self.control.room());

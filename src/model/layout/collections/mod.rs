@@ -270,13 +270,6 @@ impl Collections {
         }
         frame
     }
-
-    /// Whether the last of `codes` are those of some lists.
-    pub(super) fn are_valid(&self, codes: &[i64]) -> bool {
-        self.all.iter().zip(self.split(codes).1).all(|(collection, codes)| {
-            collection.encode(&collection.decode(codes).iter().collect::<Vec<_>>()).is_some_and(|again| again == codes)
-        })
-    }
 }
 
 fn is_each_once(lists: &[Vec<usize>], count: usize) -> bool {

@@ -50,7 +50,8 @@ fn shapes_atoms_and_bails_are_printed() {
 fn the_verifier_finds_each_broken_statement() {
     let model = closed(JUG).unwrap().model.clone();
     assert_eq!(model.verify(), Ok(()));
-    let breakages: [(fn(&mut Model), &str); 5] = [
+    type Breakage = fn(&mut Model);
+    let breakages: [(Breakage, &str); 5] = [
         (|model| Arc::make_mut(&mut model.moves[0]).rules[0].effect.tag = 9, "a move leads to a known shape"),
         (
             |model| Arc::make_mut(&mut model.moves[0]).rules[0].effect.codes.clear(),

@@ -156,7 +156,7 @@ impl Writer<'_> {
             let mut after = before.clone();
             after.swap(blank, tile);
             let cost = if tiles_cost { cells[tile].clone() } else { cost.to_string() };
-            let from = if style == 2 && self.text.len() % 2 == 0 {
+            let from = if style == 2 && self.text.len().is_multiple_of(2) {
                 format!("{blank}-{}", list(&cells))
             } else {
                 write(&before)

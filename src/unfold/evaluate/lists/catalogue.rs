@@ -23,14 +23,19 @@ const MOST_STATES: u128 = 1 << 14;
 /// Terms, each with the condition that an item is that term.
 type Possibilities = Rc<[(Term, Condition)]>;
 
+/// A member's index, and its words.
+type Member = (usize, Vec<i64>);
+/// An item's shape, and the value in each of its slots.
+type Item = (Vec<Token>, Vec<Value>);
+
 #[derive(Debug)]
 pub(super) struct Catalogue {
     pub(super) collection: Collection,
     /// A cell for each member.
     pub(super) cells: Vec<Cell>,
-    /// For each shape, the members that have it: their indices and their words.
-    forms: IndexMap<Vec<Token>, Vec<(usize, Vec<i64>)>, FxBuildHasher>,
-    indices: RefCell<FxHashMap<(Vec<Token>, Vec<Value>), Value>>,
+    /// For each shape, the members that have it.
+    forms: IndexMap<Vec<Token>, Vec<Member>, FxBuildHasher>,
+    indices: RefCell<FxHashMap<Item, Value>>,
     /// For an index, the terms outside the catalogue that its item can be, unless they are too many.
     strangers: RefCell<FxHashMap<Value, Option<Possibilities>>>,
     /// Whether a set has been searched for an item that depends on the state.
