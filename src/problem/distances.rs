@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::compiled::{ClosedRules, Patience, closed_rules};
 use super::path::{Setting, stop_in_terms};
 use super::sweep::{self, Sweep};
-use super::{Fault, Interest, Job, RuleSpace, Scale, Task, Tier, TierReport, Watcher, tier};
+use super::{Break, Fault, Interest, Job, RuleSpace, Scale, Task, Tier, TierReport, Watcher, tier};
 use crate::engine;
 use crate::search::{self, Counts, Limit, Stop, default_memory};
 use crate::syntax::Diagnostic;
@@ -95,7 +95,7 @@ impl Job for FindDistances<'_> {
         Some(Sweep::new(task, rules, self.scale.take()?).ok()?.count(self.setting.watching.watcher))
     }
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Spread, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Spread, Break> {
         let starts = self.setting.begin(space, start)?;
         let Setting { budget, watching, .. } = &mut self.setting;
         let found = search::distances(space, starts, self.visitor.is_some(), budget, watching)?;
@@ -107,7 +107,7 @@ impl Job for FindDistances<'_> {
             let distances = found.layers.iter().flat_map(|&(distance, size)| (0..size).map(move |_| distance));
             for (state, distance) in found.states.iter().zip(distances) {
                 if !was_interrupted && budget.is_interrupted() {
-                    return Err(engine::Stop::Interrupted.into());
+                    return Err(Fault::from(engine::Stop::Interrupted).into());
                 }
                 visitor(&writable(space.term(state), most_bytes)?, distance)?;
             }

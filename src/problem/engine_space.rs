@@ -1,9 +1,8 @@
 //! The space of a task, run by the Prolog engine.
 
-use super::compiled::Trial;
 use super::conventions::{ACTION, COST, ESTIMATE, NEXT, STATE};
 use super::fault::Raised;
-use super::{Fault, RuleSpace, Task};
+use super::{Fault, Task};
 use crate::engine::{self, Answers, Exceeded, Ground, Prepared, Resolved, Scope, Stop};
 use crate::search::{Limit, Space, Step, StepOf};
 use crate::syntax::{Diagnostic, Place};
@@ -20,8 +19,6 @@ pub(crate) struct EngineSpace<'a> {
     goal: GoalTest,
     heuristic: Option<Prepared>,
     spare_steps: Vec<Step<Ground, Option<Ground>, Number>>,
-    /// Set while the rules are being compiled beside the search. The trial then makes each call.
-    pub(super) trial: Option<&'a mut Trial>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,7 +60,6 @@ impl<'a> EngineSpace<'a> {
             heuristic: conventions.heuristic.as_ref().map(|goal| machine.prepare(goal, &[STATE], &[ESTIMATE])),
             goal,
             spare_steps: Vec::new(),
-            trial: None,
             task,
         }
     }
@@ -79,12 +75,22 @@ impl<'a> EngineSpace<'a> {
         self.task
     }
 
-    /// Lets the trial, if there is one, make a call. The space that it is handed has none.
-    fn through_trial<T>(&mut self, call: impl FnOnce(&mut Trial, &mut Self) -> T) -> Option<T> {
-        let trial = self.trial.take()?;
-        let result = call(trial, self);
-        self.trial = Some(trial);
-        Some(result)
+    pub(crate) fn state(&mut self, term: &Term) -> Result<Ground, Fault> {
+        let state = self.task.machine.intern(term);
+        state.ok_or_else(|| Diagnostic::error(format!("the state {} holds a variable", self.task.abridge(term))).into())
+    }
+
+    pub(crate) fn term(&mut self, state: &Ground) -> Term {
+        self.task.machine.to_term(*state)
+    }
+
+    /// As much of the state as a message shows.
+    pub(crate) fn outline(&mut self, state: &Ground) -> Term {
+        self.task.machine.outline(*state)
+    }
+
+    pub(crate) fn action(&mut self, action: &Option<Ground>) -> Option<Term> {
+        action.map(|action| self.task.machine.to_term(action))
     }
 
     /// Appends the safe moves from `state`, up to the first that reaches `last`.
@@ -250,9 +256,6 @@ impl Space for EngineSpace<'_> {
     type Error = Fault;
 
     fn steps(&mut self, state: &Ground, _: Option<Number>, steps: &mut Vec<StepOf<Self>>) -> Result<(), Fault> {
-        if let Some(moved) = self.through_trial(|trial, engine| trial.steps(engine, state, steps)) {
-            return moved;
-        }
         let first = steps.len();
         let moved = self.steps_until(*state, None, steps);
         if let Some(made) = &mut self.task.made {
@@ -271,9 +274,6 @@ impl Space for EngineSpace<'_> {
 
     fn estimate(&mut self, state: &Ground) -> Result<Number, Fault> {
         let Some(heuristic) = self.heuristic else { return Ok(Number::Integer(0)) };
-        if let Some(estimate) = self.through_trial(|trial, engine| trial.ask(engine, |engine| engine.estimate(state))) {
-            return estimate;
-        }
         let mut answers = self.task.machine.call(heuristic, &[*state]);
         let wrong = match answers.next() {
             Ok(true) => match answers.number(0) {
@@ -294,11 +294,6 @@ impl Space for EngineSpace<'_> {
             GoalTest::None => Ok(false),
             GoalTest::State(goal) => Ok(goal == *state),
             GoalTest::Call(test) => {
-                if let Some(holds) =
-                    self.through_trial(|trial, engine| trial.ask(engine, |engine| engine.is_goal(state)))
-                {
-                    return holds;
-                }
                 let holds = self.task.machine.call(test, &[*state]).next();
                 holds.map_err(|stop| self.raised(stop, self.task.conventions.goal_test.clone(), *state))
             }
@@ -323,28 +318,5 @@ impl Space for EngineSpace<'_> {
 
     fn memory(&self) -> usize {
         self.task.machine.bytes() + self.task.made.as_ref().map_or(0, |made| made.bytes)
-    }
-}
-
-impl RuleSpace for EngineSpace<'_> {
-    fn state(&mut self, term: &Term) -> Result<Ground, Fault> {
-        let state = self.task.machine.intern(term);
-        state.ok_or_else(|| Diagnostic::error(format!("the state {} holds a variable", self.task.abridge(term))).into())
-    }
-
-    fn term(&mut self, state: &Ground) -> Term {
-        self.task.machine.to_term(*state)
-    }
-
-    fn outline(&mut self, state: &Ground) -> Term {
-        self.task.machine.outline(*state)
-    }
-
-    fn ground(&mut self, state: &Ground) -> Ground {
-        *state
-    }
-
-    fn action(&mut self, action: &Option<Ground>) -> Option<Term> {
-        action.map(|action| self.task.machine.to_term(action))
     }
 }

@@ -2,7 +2,7 @@
 
 use web_time::Instant;
 
-use super::{Fault, Job, RuleSpace, Task, TierReport, Watcher, Watching, tier};
+use super::{Break, Fault, Job, RuleSpace, Task, TierReport, Watcher, Watching, tier};
 use crate::engine::{Ground, Limits};
 use crate::search::{self, Budget, Explored, Limit};
 use crate::term::Number;
@@ -36,7 +36,7 @@ struct Explore<'a> {
 impl Job for Explore<'_> {
     type Output = Explored<Ground, Number>;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Break> {
         self.watching.restart();
         let mut explored = search::explore(space, start, self.budget, &mut self.watching)?;
         if explored.stop.is_some() && self.partial == Partial::Drop {

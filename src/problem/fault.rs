@@ -15,8 +15,6 @@ pub(crate) enum Fault {
     Invalid(Vec<Diagnostic>),
     /// A watcher could not write.
     Output(io::Error),
-    /// The job is to start again on another tier or layout. It never leaves [`super::tier::run`].
-    Restart(super::compiled::Restart),
 }
 
 /// A call that the engine ended.
@@ -82,7 +80,6 @@ impl Fault {
             Self::Invalid(diagnostics) => {
                 diagnostics.iter().map(|diagnostic| diagnostic.render(colour)).collect::<Vec<_>>().join("\n\n")
             }
-            Self::Restart(restart) => format!("{restart:?}"),
             Self::Output(error) => Diagnostic::error(error.to_string()).render(colour),
         }
     }

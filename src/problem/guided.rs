@@ -1,7 +1,7 @@
 //! Searching by rules, with a heuristic written in Rust.
 
 use super::path::{FindPath, Setting, confirmed};
-use super::{Fault, Job, Route, RuleSpace, Searched, Task, Watcher, tier};
+use super::{Break, Fault, Job, Route, RuleSpace, Searched, Task, Watcher, tier};
 use crate::engine::Ground;
 use crate::search::{Limit, Space, StepOf, Strategy};
 use crate::syntax::Diagnostic;
@@ -29,7 +29,7 @@ struct GuidedJob<'a, J> {
 impl<J: Job> Job for GuidedJob<'_, J> {
     type Output = J::Output;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<J::Output, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<J::Output, Break> {
         self.search.run(&mut Guided { space, guide: self.guide }, start)
     }
 }
@@ -43,29 +43,29 @@ impl<S: RuleSpace> Space for Guided<'_, S> {
     type State = S::State;
     type Action = S::Action;
     type Cost = Number;
-    type Error = Fault;
+    type Error = Break;
 
-    fn steps(&mut self, state: &S::State, _: Option<Number>, steps: &mut Vec<StepOf<S>>) -> Result<(), Fault> {
+    fn steps(&mut self, state: &S::State, _: Option<Number>, steps: &mut Vec<StepOf<S>>) -> Result<(), Break> {
         let first = steps.len();
         self.space.steps(state, None, steps)?;
         steps[first..].iter_mut().for_each(|step| step.estimate = None);
         Ok(())
     }
 
-    fn neighbours(&mut self, state: &S::State, states: &mut Vec<S::State>) -> Result<(), Fault> {
+    fn neighbours(&mut self, state: &S::State, states: &mut Vec<S::State>) -> Result<(), Break> {
         self.space.neighbours(state, states)
     }
 
-    fn estimate(&mut self, state: &S::State) -> Result<Number, Fault> {
+    fn estimate(&mut self, state: &S::State) -> Result<Number, Break> {
         match (self.guide)(self.space.term(state)) {
-            estimate if estimate.is_nan() => Err(Diagnostic::error("the heuristic gave NaN").into()),
+            estimate if estimate.is_nan() => Err(Fault::from(Diagnostic::error("the heuristic gave NaN")).into()),
             // Whole estimates keep the sums with integer costs exact.
             estimate if estimate == (estimate as i64) as f64 => Ok(Number::Integer(estimate as i64)),
             estimate => Ok(Number::Float(estimate)),
         }
     }
 
-    fn is_goal(&mut self, state: &S::State) -> Result<bool, Fault> {
+    fn is_goal(&mut self, state: &S::State) -> Result<bool, Break> {
         self.space.is_goal(state)
     }
 
@@ -85,8 +85,8 @@ impl<S: RuleSpace> Space for Guided<'_, S> {
         self.space.dense_size()
     }
 
-    fn limit_behind(fault: &Fault) -> Option<Limit> {
-        S::limit_behind(fault)
+    fn limit_behind(ending: &Break) -> Option<Limit> {
+        S::limit_behind(ending)
     }
 
     fn memory(&self) -> usize {
@@ -95,7 +95,7 @@ impl<S: RuleSpace> Space for Guided<'_, S> {
 }
 
 impl<S: RuleSpace> RuleSpace for Guided<'_, S> {
-    fn state(&mut self, term: &Term) -> Result<S::State, Fault> {
+    fn state(&mut self, term: &Term) -> Result<S::State, Break> {
         self.space.state(term)
     }
 

@@ -42,6 +42,6 @@ pub(crate) use sweep::Scale;
 pub use task::Tier;
 pub(crate) use task::{Aim, DEFAULT_INFERENCES, LOADING_INFERENCES, Request, Task, engine_limits, read_state};
 pub(crate) use terrain::{MOST_SQUARES, Square, Terrain};
-pub(crate) use tier::{Job, RuleSpace, TierReport};
+pub(crate) use tier::{Break, Job, RuleSpace, TierReport};
 pub(crate) use tour::{TourEnding, TourReport, tour};
 pub(crate) use watcher::{Interest, Move, Watcher, Watching};

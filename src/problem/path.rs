@@ -1,7 +1,7 @@
 //! Finding a task's path.
 
 use super::route::Draft;
-use super::{Fault, Job, Route, RuleSpace, Task, TierReport, Watcher, Watching, tier};
+use super::{Break, Fault, Job, Route, RuleSpace, Task, TierReport, Watcher, Watching, tier};
 use crate::engine;
 use crate::search::{
     self, Budget, Ending, Limit, Path, PathOf, Report, ReportOf, Starts, Stop, Strategy, default_memory,
@@ -37,7 +37,7 @@ impl<'a> Setting<'a> {
     }
 
     /// To be called as each run of the job begins. Gives all the starts.
-    pub(super) fn begin<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Starts<S::State>, Fault> {
+    pub(super) fn begin<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Starts<S::State>, Break> {
         self.watching.restart();
         let others = self.other_starts.iter().map(|other| space.state(other));
         Ok(Starts::new(start, others.collect::<Result<Vec<_>, _>>()?))
@@ -52,7 +52,7 @@ pub(super) struct FindPath<'a> {
 impl Job for FindPath<'_> {
     type Output = Report<Draft, Term, Number>;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Break> {
         let starts = self.setting.begin(space, start)?;
         let Setting { budget, watching, .. } = &mut self.setting;
         let report = search::find_path(space, starts, self.strategy, budget, watching)?;
@@ -103,7 +103,7 @@ pub(super) fn in_terms<S: RuleSpace, T, U>(
     space: &mut S,
     report: ReportOf<T, S>,
     convert: impl FnOnce(&mut S, T) -> Result<Ending<U, Term, Number>, Fault>,
-) -> Result<Report<U, Term, Number>, Fault> {
+) -> Result<Report<U, Term, Number>, Break> {
     let ending = match report.ending {
         Ending::Found(found) => convert(space, found)?,
         Ending::Unreachable => Ending::Unreachable,

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::cost::is_tie;
 use super::path::{Room, Setting, confirmed, in_terms, stop_in_confirming, stop_in_terms};
 use super::route::Draft;
-use super::{Fault, Job, Route, RuleSpace, Searched, Task, TierReport, Watcher, tier};
+use super::{Break, Fault, Job, Route, RuleSpace, Searched, Task, TierReport, Watcher, tier};
 use crate::search::{self, Counts, Ending, Limit, Report, Routes, Stop};
 use crate::term::{Number, Term};
 
@@ -54,7 +54,7 @@ struct CountPaths<'a> {
 impl Job for CountPaths<'_> {
     type Output = Report<(Draft, ShortestPaths), Term, Number>;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Break> {
         let starts = self.setting.begin(space, start)?;
         let Setting { budget, watching, .. } = &mut self.setting;
         let report = search::find_routes(space, starts, is_tie, budget, watching)?;
@@ -88,7 +88,7 @@ struct FindStates<'a>(Setting<'a>);
 impl Job for FindStates<'_> {
     type Output = Report<(Draft, Vec<Term>), Term, Number>;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Break> {
         let starts = self.0.begin(space, start)?;
         let Setting { budget, watching, .. } = &mut self.0;
         let report = search::find_routes(space, starts, is_tie, budget, watching)?;
@@ -138,7 +138,7 @@ struct FindCheapest<'a> {
 impl Job for FindCheapest<'_> {
     type Output = CheapestPaths<Draft>;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Break> {
         let starts = self.setting.begin(space, start)?;
         let Setting { budget, watching, .. } = &mut self.setting;
         let (found, mut room) = (search::find_cheapest(space, starts, self.most, budget, watching)?, Room::of(budget));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cost::{TOLERANCE, is_within};
-use super::{EngineSpace, Fault, RuleSpace, Task, TierReport};
+use super::{EngineSpace, Fault, Task, TierReport};
 use crate::engine::{Ground, Stop};
 use crate::search::{Cost, Path, Space, Step, StepOf};
 use crate::syntax::Diagnostic;

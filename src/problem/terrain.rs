@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Board, EngineSpace, RuleSpace, Task};
+use super::{Board, EngineSpace, Task};
 use crate::engine::Ground;
 use crate::search::Space;
 use crate::term::{Atom, Term};

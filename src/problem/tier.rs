@@ -3,17 +3,42 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::compiled::{self, ClosedRules, Patience};
-use super::{EngineSpace, Fault, Task, Tier};
+use super::compiled::{self, ClosedRules, Patience, Restart};
+use super::{Fault, Task, Tier};
 use crate::engine::Ground;
 use crate::model::Layout;
-use crate::search::Space;
+use crate::search::{Limit, Space};
 use crate::syntax::Diagnostic;
 use crate::term::{Number, Term};
 
-/// A task's space on some tier.
-pub(crate) trait RuleSpace: Space<Cost = Number, Error = Fault, State: Copy> {
-    fn state(&mut self, term: &Term) -> Result<Self::State, Fault>;
+/// What ends one run of a job before it has its output.
+pub(crate) enum Break {
+    Fault(Fault),
+    /// Nothing is wrong: the job is to start again, on another tier or layout.
+    Restart(Box<Restart>),
+}
+
+impl Break {
+    pub(super) fn limit(&self) -> Option<Limit> {
+        if let Self::Fault(fault) = self { fault.limit() } else { None }
+    }
+}
+
+impl From<Fault> for Break {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Restart> for Break {
+    fn from(restart: Restart) -> Self {
+        Self::Restart(Box::new(restart))
+    }
+}
+
+/// A task's space on some tier, as a job sees it.
+pub(crate) trait RuleSpace: Space<Cost = Number, Error = Break, State: Copy> {
+    fn state(&mut self, term: &Term) -> Result<Self::State, Break>;
 
     fn term(&mut self, state: &Self::State) -> Term;
 
@@ -29,12 +54,12 @@ pub(crate) trait RuleSpace: Space<Cost = Number, Error = Fault, State: Copy> {
 
 /// Work that can be done on any tier.
 ///
-/// It may be run several times, each on a fresh space, and all but the last run end in a fault that is dropped. So it
+/// It may be run several times, each on a fresh space, and all but the last run end in [`Break::Restart`]. So it
 /// must not repeat what it has already printed.
 pub(crate) trait Job {
     type Output;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Fault>;
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Self::Output, Break>;
 
     /// How much a closed model is worth to this job.
     fn patience(&self) -> Patience {
@@ -75,12 +100,6 @@ pub(crate) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, Ti
             Err(Diagnostic::error("this build of kdsearch has no native tier").into())
         }
         Tier::Auto | Tier::Native => compiled::run(task, job),
-        Tier::Engine => Ok((run_in_engine(EngineSpace::new(task), job)?, TierReport::default())),
+        Tier::Engine => Ok((compiled::run_in_engine(task, job)?, TierReport::default())),
     }
-}
-
-pub(super) fn run_in_engine<J: Job>(mut space: EngineSpace, job: &mut J) -> Result<J::Output, Fault> {
-    let start = space.task().start.clone();
-    let start = space.state(&start)?;
-    job.run(&mut space, start)
 }

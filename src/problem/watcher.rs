@@ -1,6 +1,6 @@
 //! Watching a search in terms, whichever tier runs it and however often it starts again.
 
-use super::{Fault, RuleSpace};
+use super::{Break, Fault, RuleSpace};
 use crate::search::{Bound, Counts, Observer, StepOf};
 use crate::term::{Number, Term};
 
@@ -113,12 +113,11 @@ impl<S: RuleSpace> Observer<S> for Watching<'_> {
         }
     }
 
-    fn expanding(&mut self, space: &mut S, state: &S::State, cost: Number, estimate: Number) -> Result<(), Fault> {
+    fn expanding(&mut self, space: &mut S, state: &S::State, cost: Number, estimate: Number) -> Result<(), Break> {
         if self.is_news(Interest::Expansions) {
-            self.watcher.expanding(&space.term(state), cost, estimate)
-        } else {
-            Ok(())
+            self.watcher.expanding(&space.term(state), cost, estimate)?;
         }
+        Ok(())
     }
 
     fn moved(
@@ -127,7 +126,7 @@ impl<S: RuleSpace> Observer<S> for Watching<'_> {
         _: &S::State,
         step: &StepOf<S>,
         queued: Option<(Number, Number)>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Break> {
         if self.is_news(Interest::Moves) {
             let (to, action) = (space.term(&step.state), space.action(&step.action));
             self.watcher.moved(Move { to, action, cost: step.cost, queued });

@@ -9,20 +9,19 @@ use super::subject::{Allowance, Subject};
 use super::{FORCED_BUDGET, Obstacle};
 use crate::analysis::rank::Rank;
 use crate::analysis::reversal;
-use crate::model::routine::{MoveOutput, read_steps};
+use crate::model::routine::MoveOutput;
 use crate::model::{Amount, Detail, Model, Purpose, Routine, RuleSet};
 use crate::problem::Task;
 use crate::problem::solve::Derivations;
 use crate::syntax::Operators;
-use crate::term::Number;
 use crate::unfold::Refusal;
 
 pub(crate) struct ClosedRules {
     pub(crate) model: Model,
     pub(in crate::problem) derivations: Derivations,
     backend: Backend,
-    /// By tag: for neighbours, and for steps.
-    code: Vec<[OnceLock<Arc<Code>>; 2]>,
+    /// By tag, the code for [`Purpose::Neighbours`].
+    code: Vec<OnceLock<Arc<Code>>>,
 }
 
 const NEVER_BAILS: &str = "the code of a closed model never bails";
@@ -33,25 +32,22 @@ impl ClosedRules {
         Self { model, derivations: Derivations::default(), backend, code }
     }
 
-    fn slot(&self, tag: usize, purpose: Purpose) -> Option<&OnceLock<Arc<Code>>> {
-        let position = [Purpose::Neighbours, Purpose::Steps].iter().position(|&kept| kept == purpose)?;
-        Some(&self.code.get(tag)?[position])
-    }
-
     /// Keeps code that a search has made for this model.
     pub(super) fn adopt(&self, tag: usize, purpose: Purpose, code: &Arc<Code>) {
-        self.slot(tag, purpose).map(|slot| slot.get_or_init(|| code.clone()));
+        if let (Purpose::Neighbours, Some(slot)) = (purpose, self.code.get(tag)) {
+            slot.get_or_init(|| code.clone());
+        }
     }
 
-    /// The code of one shape for [`Purpose::Neighbours`] or [`Purpose::Steps`], which is made on first use.
+    /// The code of one shape, which is made on first use.
     #[inline]
-    pub(crate) fn code(&self, tag: usize, purpose: Purpose) -> &Code {
-        self.slot(tag, purpose).expect("these are moves of this model").get_or_init(|| self.make_code(tag, purpose))
+    fn code(&self, tag: usize) -> &Code {
+        self.code[tag].get_or_init(|| self.make_code(tag))
     }
 
     #[cold]
-    fn make_code(&self, tag: usize, purpose: Purpose) -> Arc<Code> {
-        let output = MoveOutput { purpose, is_unit: false, estimates: None };
+    fn make_code(&self, tag: usize) -> Arc<Code> {
+        let output = MoveOutput { purpose: Purpose::Neighbours, is_unit: false, estimates: None };
         let routine = || Routine::of_moves(&self.model.layout, tag, &self.model.moves[tag], output);
         let generated = on_large_stack(|| Code::new(routine(), self.backend, FORCED_BUDGET, &|_| true).ok());
         Arc::new(generated.ok().flatten().unwrap_or_else(|| Code::interpreted(routine())))
@@ -61,25 +57,12 @@ impl ClosedRules {
     #[inline]
     pub(crate) fn neighbours<const WORDS: usize>(&self, key: &[u64; WORDS], states: &mut Vec<[u64; WORDS]>) {
         debug_assert_eq!(WORDS, self.model.layout.words());
-        self.code(self.model.layout.tag(key), Purpose::Neighbours).append(key, 0, states).expect(NEVER_BAILS);
-    }
-
-    /// The same with their costs. `scratch` is room to work in.
-    #[inline]
-    pub(crate) fn steps<'a, const WORDS: usize>(
-        &self,
-        key: &[u64; WORDS],
-        scratch: &'a mut Vec<[u64; 1]>,
-    ) -> impl Iterator<Item = ([u64; WORDS], Number)> + use<'a, WORDS> {
-        debug_assert_eq!(WORDS, self.model.layout.words());
-        scratch.clear();
-        self.code(self.model.layout.tag(key), Purpose::Steps).append(key, 0, scratch).expect(NEVER_BAILS);
-        read_steps(scratch.as_flattened()).map(|(state, trailer)| (state, trailer.cost()))
+        self.code(self.model.layout.tag(key)).append(key, 0, states).expect(NEVER_BAILS);
     }
 
     /// Whether the moves of the first shape run as machine code.
     pub(crate) fn is_native(&self) -> bool {
-        self.code(0, Purpose::Neighbours).is_machine_code()
+        self.code(0).is_machine_code()
     }
 
     /// Numbers for all that `starts` may reach, unless there would be too many.

@@ -10,7 +10,7 @@ use super::{FORCED_BUDGET, NOT_COMPILED, warning};
 use crate::model::graph::Evaluation;
 use crate::model::layout::WIDEST;
 use crate::model::{Detail, Model, Obstacle};
-use crate::problem::{EngineSpace, Fault, RuleSpace, Task};
+use crate::problem::{EngineSpace, Fault, Task};
 use crate::search::Space;
 use crate::syntax::Diagnostic;
 use crate::term::Term;

@@ -33,7 +33,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{EngineSpace, Fault, Job, Task, Tier, TierReport, tier};
+use super::{Break, EngineSpace, Fault, Job, Task, Tier, TierReport};
 use crate::model::Obstacle;
 use crate::syntax::Diagnostic;
 use crate::term::Term;
@@ -47,17 +47,17 @@ use models::{Entry, Method, Progress};
 use space::PackedSpace;
 use subject::{Allowance, Subject};
 use survey::Survey;
-use trial::Compiled;
-pub(super) use trial::Trial;
+use trial::{Trial, TrialSpace};
 
 /// The most steps of work for one rule set or routine: where the user asked for compiled code, and otherwise.
 const FORCED_BUDGET: usize = 30_000_000;
 const LONGEST_BUDGET: usize = 18_000_000;
+/// The same where no search has earned any: about what the head start of a trial has time for.
+const BRIEF_BUDGET: usize = 300_000;
 
 const NOT_COMPILED: &str = "the moves are not compiled";
 
 /// Why a job must start again.
-#[derive(Debug)]
 pub(crate) enum Restart {
     Compiled(Compiled),
     /// The layout does not hold this state.
@@ -69,6 +69,9 @@ pub(crate) enum Restart {
     /// Compiled code is of no use, for this reason.
     Engine(Obstacle),
 }
+
+/// Code that is ready, with which a search is to start again.
+pub(crate) struct Compiled(Box<Compilation>);
 
 enum Stage {
     Trial,
@@ -100,11 +103,11 @@ pub(super) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, Ti
         let ending = run.attempt(stage, task, job);
         task.machine.forbid_effects(false);
         let restart = match ending {
-            Err(Fault::Restart(restart)) => restart,
-            Err(ref fault) if was_packed && let Some(effect) = fault.forbidden_effect() => {
-                Restart::AllowEffects(effect)
+            Ok(output) => return Ok((output, run.finish())),
+            Err(Break::Restart(restart)) => *restart,
+            Err(Break::Fault(fault)) => {
+                Restart::AllowEffects(fault.forbidden_effect().filter(|_| was_packed).ok_or(fault)?)
             }
-            ending => return Ok((ending?, run.finish())),
         };
         if was_packed {
             run.report.lost_time = lost_time + (compile_time - written_off) + began.elapsed();
@@ -113,6 +116,14 @@ pub(super) fn run<J: Job>(task: &mut Task, job: &mut J) -> Result<(J::Output, Ti
         task.machine.forget_ground();
         stage = run.stage_after(restart)?;
     }
+}
+
+/// Runs a job in the engine alone.
+pub(super) fn run_in_engine<J: Job>(task: &mut Task, job: &mut J) -> Result<J::Output, Fault> {
+    TrialSpace::run(task, None, job).map_err(|ending| match ending {
+        Break::Fault(fault) => fault,
+        Break::Restart(_) => unreachable!("in the engine only a trial starts a job again"),
+    })
 }
 
 /// The closed model of a task's moves from its start, which is made now unless the rules already have it.
@@ -141,22 +152,20 @@ impl Run {
         })
     }
 
-    fn attempt<J: Job>(&mut self, stage: Stage, task: &mut Task, job: &mut J) -> Result<J::Output, Fault> {
+    fn attempt<J: Job>(&mut self, stage: Stage, task: &mut Task, job: &mut J) -> Result<J::Output, Break> {
         (self.report.native, self.report.is_packed, self.report.reason) = (false, false, None);
         match stage {
             Stage::Trial => {
                 task.machine.forbid_effects(true);
                 let mut trial = Trial::new(self.entry.clone(), self.subject.clone(), task);
-                let mut engine = EngineSpace::new(task);
-                engine.trial = Some(&mut trial);
-                let ending = tier::run_in_engine(engine, job);
+                let ending = TrialSpace::run(task, Some(&mut trial), job);
                 (self.entry, self.report) = trial.finish();
                 ending
             }
             Stage::Packed(compilation) => self.run_packed(*compilation, task, job),
             Stage::Engine(obstacle) => {
                 self.report.reason = Some(warning(NOT_COMPILED, obstacle));
-                tier::run_in_engine(EngineSpace::new(task), job)
+                TrialSpace::run(task, None, job)
             }
         }
     }
@@ -166,14 +175,14 @@ impl Run {
         mut compilation: Compilation,
         task: &mut Task,
         job: &mut J,
-    ) -> Result<J::Output, Fault> {
+    ) -> Result<J::Output, Break> {
         (self.evidence, self.report.is_packed) = (Some(compilation.evidence.clone()), true);
         task.machine.forbid_effects(!self.subject.has_effects);
         if let Ok(closed) = &compilation.closed
             && let Some(ending) = job.run_closed(task, closed)
         {
             self.report.native = compilation.is_native();
-            return ending;
+            return Ok(ending?);
         }
         if !self.subject.has_effects {
             job.foresee(&compilation.layout, compilation.closed.as_ref().ok());
@@ -215,7 +224,7 @@ impl Run {
     /// Once there have been effects a search cannot start again, so the moves are compiled at once or never.
     fn stage_for_effects(&mut self, effect: Obstacle) -> Stage {
         self.subject.has_effects = true;
-        match self.compile(pacing::FREE_STEPS).and_then(|compilation| self.vetted(compilation)) {
+        match self.compile(BRIEF_BUDGET).and_then(|compilation| self.vetted(compilation)) {
             Ok(compilation) => Stage::Packed(Box::new(compilation)),
             Err(_) => Stage::Engine(effect),
         }

@@ -22,8 +22,6 @@ use crate::search::DeepThread;
 const STEP_NANOSECONDS: u64 = 100;
 /// The first work never waits. It is counted and not timed, so that small rules compile at the same point on any machine.
 const UNTIMED_STEPS: usize = 60_000;
-/// About the work that the head start of a trial has time for.
-pub(super) const FREE_STEPS: usize = 300_000;
 
 pub(super) fn time_of(steps: usize) -> Duration {
     Duration::from_nanos((steps as u64).saturating_mul(STEP_NANOSECONDS))

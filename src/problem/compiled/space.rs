@@ -8,7 +8,7 @@ use super::compiler::Compiler;
 use crate::engine::Ground;
 use crate::model::routine::read_steps;
 use crate::model::{Obstacle, Purpose, Trailer};
-use crate::problem::{EngineSpace, Fault, Job, RuleSpace};
+use crate::problem::{Break, EngineSpace, Job, RuleSpace};
 use crate::search::{IntegerCosts, Limit, Space, Step, StepOf};
 use crate::term::{Number, Term};
 
@@ -44,7 +44,7 @@ impl<'a, 'b, const WORDS: usize> PackedSpace<'a, 'b, WORDS> {
         mut engine: EngineSpace<'a>,
         compiler: &'a mut Compiler<'b>,
         job: &mut J,
-    ) -> Result<J::Output, Fault> {
+    ) -> Result<J::Output, Break> {
         let task = engine.task();
         let (start, goal_state) = (task.start.clone(), task.conventions.goal_state.clone());
         let goal = if task.conventions.goal_test.is_some() { Goal::Test } else { Goal::None };
@@ -69,22 +69,20 @@ impl<'a, 'b, const WORDS: usize> PackedSpace<'a, 'b, WORDS> {
     }
 
     #[cold]
-    fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Fault> {
+    fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Break> {
         self.engine_expansions += 1;
         let is_mostly_engine = self.compiler.bails > BAILS.max(self.compiler.expansions / 2)
             || self.engine_expansions > ENGINE_EXPANSIONS.max(self.compiler.expansions / 2);
         let is_mostly_copying = self.copied > COPIED_TERMS + COPIED_PER_EXPANSION * self.compiler.expansions;
         if !self.compiler.subject.has_effects && (is_mostly_copying || (is_mostly_engine && !self.compiler.is_forced)) {
-            return Err(Fault::Restart(Restart::Engine(
-                self.compiler.obstacle.take().unwrap_or_else(Obstacle::too_many_shapes),
-            )));
+            return Err(Restart::Engine(self.compiler.obstacle.take().unwrap_or_else(Obstacle::too_many_shapes)).into());
         }
         let (state, mut steps) = (self.ground(key), Vec::new());
         if let Err(fault) = self.engine.steps(&state, None, &mut steps) {
-            return Err(fault.forbidden_effect().map_or(fault, |effect| Fault::Restart(Restart::Engine(effect))));
+            return Err(fault.forbidden_effect().map_or(fault.into(), |effect| Restart::Engine(effect).into()));
         }
         if self.compiler.compilation.is_unit && steps.iter().any(|step| step.cost != Number::Integer(1)) {
-            return Err(Fault::Restart(Restart::CountCosts));
+            return Err(Restart::CountCosts.into());
         }
         let packed = |step: StepOf<EngineSpace>| {
             let term = self.engine.term(&step.state);
@@ -99,7 +97,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
     type State = [u64; WORDS];
     type Action = ();
     type Cost = Number;
-    type Error = Fault;
+    type Error = Break;
 
     #[inline]
     fn steps(
@@ -107,7 +105,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         key: &Self::State,
         estimate: Option<Number>,
         steps: &mut Vec<StepOf<Self>>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Break> {
         self.sifted_steps(key, estimate, steps, |_, _| true)
     }
 
@@ -118,7 +116,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         estimate: Option<Number>,
         steps: &mut Vec<StepOf<Self>>,
         mut is_wanted: impl FnMut(&Self::State, Number) -> bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Break> {
         self.compiler.expansions += 1;
         let (purpose, estimate) = match estimate {
             Some(Number::Integer(estimate)) if !self.is_blind() => (Purpose::InformedSteps, estimate),
@@ -137,7 +135,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
     }
 
     #[inline]
-    fn neighbours(&mut self, key: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Fault> {
+    fn neighbours(&mut self, key: &Self::State, states: &mut Vec<Self::State>) -> Result<(), Break> {
         self.compiler.expansions += 1;
         if !self.compiler.answer(key, Purpose::Neighbours, 0, states) {
             states.extend(self.engine_steps(key)?.into_iter().map(|step| step.state));
@@ -146,7 +144,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
     }
 
     #[inline]
-    fn estimate(&mut self, key: &Self::State) -> Result<Number, Fault> {
+    fn estimate(&mut self, key: &Self::State) -> Result<Number, Break> {
         if self.is_blind() {
             return Ok(Number::Integer(0));
         }
@@ -156,11 +154,11 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
             return Ok(Trailer(words).cost());
         }
         let state = self.ground(key);
-        self.engine.estimate(&state)
+        Ok(self.engine.estimate(&state)?)
     }
 
     #[inline]
-    fn is_goal(&mut self, key: &Self::State) -> Result<bool, Fault> {
+    fn is_goal(&mut self, key: &Self::State) -> Result<bool, Break> {
         match &self.goal {
             Goal::None => return Ok(false),
             Goal::Key(goal) => return Ok(goal == key),
@@ -170,7 +168,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
             return Ok(!self.output.is_empty());
         }
         let state = self.ground(key);
-        self.engine.is_goal(&state)
+        Ok(self.engine.is_goal(&state)?)
     }
 
     fn unit_move(&self) -> Option<((), Number)> {
@@ -232,8 +230,8 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         self.compiler.compilation.layout.dense_size()
     }
 
-    fn limit_behind(fault: &Fault) -> Option<Limit> {
-        fault.limit()
+    fn limit_behind(ending: &Break) -> Option<Limit> {
+        ending.limit()
     }
 
     fn memory(&self) -> usize {
@@ -242,7 +240,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
 }
 
 impl<const WORDS: usize> RuleSpace for PackedSpace<'_, '_, WORDS> {
-    fn state(&mut self, term: &Term) -> Result<Self::State, Fault> {
+    fn state(&mut self, term: &Term) -> Result<Self::State, Break> {
         if let Some(key) = self.compiler.compilation.layout.pack_admitting(term) {
             return Ok(key);
         }
@@ -252,7 +250,7 @@ impl<const WORDS: usize> RuleSpace for PackedSpace<'_, '_, WORDS> {
             .compilation
             .is_final
             .then(|| self.compiler.compilation.layout.foreign_key(self.foreign.insert_full(state).0));
-        let first = foreign.flatten().ok_or_else(|| Fault::Restart(Restart::Widen(term.clone())))?;
+        let first = foreign.flatten().ok_or_else(|| Restart::Widen(term.clone()))?;
         Ok(std::array::from_fn(|word| if word == 0 { first } else { 0 }))
     }
 

@@ -9,7 +9,7 @@ use web_time::Instant;
 use super::subject::Subject;
 use crate::engine::{Ground, Limits, Machine, Stop};
 use crate::model::Samples;
-use crate::problem::{EngineSpace, Fault, RuleSpace, Task};
+use crate::problem::{EngineSpace, Fault, Task};
 use crate::search::{Space, default_memory};
 use crate::term::{Number, Term};
 

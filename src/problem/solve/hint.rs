@@ -3,7 +3,7 @@
 use super::derivations::Derived;
 use crate::model::graph::Evaluation;
 use crate::model::{Amount, RuleSet};
-use crate::problem::{EngineSpace, RuleSpace, Task};
+use crate::problem::{EngineSpace, Task};
 use crate::search::Space;
 use crate::search::solve::DEAD_END;
 use crate::term::Number;

@@ -29,7 +29,7 @@ use solver::Methods;
 use super::compiled::{ClosedRules, closed_rules};
 use super::path::{FindPath, Setting, confirmed};
 use super::route::Draft;
-use super::{Fault, Job, Route, RuleSpace, Searched, Task, Tier, Watcher, tier};
+use super::{Break, Fault, Job, Route, RuleSpace, Searched, Task, Tier, Watcher, tier};
 use crate::analysis::puzzle::{Slots, Unfit};
 use crate::model::Layout;
 use crate::search::solve::{Control, Hint};
@@ -111,7 +111,7 @@ impl<'a> Opening<'a> {
 impl Job for Opening<'_> {
     type Output = Drafted;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Drafted, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Drafted, Break> {
         let most = self.search.setting.budget.expanded;
         // Under a low limit, most of it is left to the solver.
         let allowance = self.allowance.take().map(|allowance| allowance.min(most.map_or(u64::MAX, |most| most / 4)));

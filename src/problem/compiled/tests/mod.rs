@@ -14,7 +14,7 @@ use std::time::Instant;
 use super::Method;
 use super::code::Backend;
 use crate::engine::{Machine, Program};
-use crate::problem::{Fault, Job, Request, RuleSpace, Task, Tier, TierReport, tier};
+use crate::problem::{Break, Fault, Job, Request, RuleSpace, Task, Tier, TierReport, tier};
 use crate::term::Term;
 use crate::unfold::Approach;
 use generator::{Generator, Material};
@@ -25,18 +25,17 @@ struct Transcribe {
 }
 
 /// An error as text, unless the tiers are to act on it.
-fn noted<T>(result: Result<T, Fault>) -> Result<Result<T, String>, Fault> {
+fn noted<T>(result: Result<T, Break>) -> Result<Result<T, String>, Break> {
     match result {
-        Err(fault @ Fault::Restart(_)) => Err(fault),
-        Err(fault) if fault.forbidden_effect().is_some() => Err(fault),
-        other => Ok(other.map_err(|fault| fault.render(false))),
+        Err(Break::Fault(fault)) if fault.forbidden_effect().is_none() => Ok(Err(fault.render(false))),
+        other => other.map(Ok),
     }
 }
 
 impl Job for Transcribe {
     type Output = Vec<String>;
 
-    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Vec<String>, Fault> {
+    fn run<S: RuleSpace>(&mut self, space: &mut S, start: S::State) -> Result<Vec<String>, Break> {
         let (mut seen, mut open, mut lines) = (HashSet::from([start]), VecDeque::from([start]), Vec::new());
         // Wide at first and then deep, which leaves the states that the layout was guessed from.
         while let Some(state) = if lines.len() < self.most_states / 2 { open.pop_front() } else { open.pop_back() }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::generator::{Generator, Material};
 use super::task;
 use crate::problem::compiled::{ClosedRules, Method, closed_rules};
-use crate::problem::{Fault, Job, RuleSpace, Scale, Task, Tier, distances, tier};
+use crate::problem::{Break, Fault, Job, RuleSpace, Scale, Task, Tier, distances, tier};
 
 const PANCAKES: &str = "move(S, N) :- T = [_,_|_], append(T, R, S), reverse(T, F), append(F, R, N).";
 const SLIDES: &str = "
@@ -24,7 +24,7 @@ struct CloseBriefly;
 impl Job for CloseBriefly {
     type Output = Option<Arc<ClosedRules>>;
 
-    fn run<S: RuleSpace>(&mut self, _: &mut S, _: S::State) -> Result<Self::Output, Fault> {
+    fn run<S: RuleSpace>(&mut self, _: &mut S, _: S::State) -> Result<Self::Output, Break> {
         Ok(None)
     }
 

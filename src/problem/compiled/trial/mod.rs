@@ -2,21 +2,22 @@
 
 mod audit;
 mod pending;
+mod space;
 
 use std::sync::Arc;
 
 use web_time::Instant;
 
-use super::compilation::Compilation;
 use super::models::{Entry, Models, Progress};
 use super::subject::Subject;
-use super::{NOT_COMPILED, Restart, warning};
+use super::{Compiled, NOT_COMPILED, Restart, warning};
 use crate::engine::Ground;
 use crate::model::Obstacle;
-use crate::problem::{EngineSpace, Fault, RuleSpace, Task, TierReport};
+use crate::problem::{Break, EngineSpace, Fault, Task, TierReport};
 use crate::search::{Space, StepOf};
 use pending::FIRST_EXPANSIONS;
 pub(super) use pending::Pending;
+pub(super) use space::TrialSpace;
 
 /// The expansions between two turns of the compiler. A shorter search neither earns nor spends.
 const TURN_EXPANSIONS: u64 = 200;
@@ -26,7 +27,7 @@ const INFERENCES_PER_EXPANSION: u64 = 500;
 const RECENT_STATES: u64 = 32;
 
 /// One search's part in a trial.
-pub(in crate::problem) struct Trial {
+pub(super) struct Trial {
     models: Models,
     entry: Arc<Entry>,
     subject: Subject,
@@ -59,18 +60,18 @@ impl Trial {
     }
 
     /// Expands a state, and then gives the compiler its turn if that has come.
-    pub(in crate::problem) fn steps(
+    fn steps(
         &mut self,
         engine: &mut EngineSpace,
         state: &Ground,
         steps: &mut Vec<StepOf<EngineSpace>>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Break> {
         let first = steps.len();
         if let Err(fault) = engine.steps(state, None, steps) {
             let effect = fault.forbidden_effect().ok_or(fault)?;
             self.give_up(effect, engine);
             steps.truncate(first);
-            return engine.steps(state, None, steps);
+            return Ok(engine.steps(state, None, steps)?);
         }
         if self.is_over {
             return Ok(());
@@ -82,22 +83,22 @@ impl Trial {
         if self.work_since_turn(engine.task().machine.inferences()) < TURN_EXPANSIONS {
             return Ok(());
         }
-        self.take_turn(engine).map_or(Ok(()), |compiled| Err(Fault::Restart(Restart::Compiled(compiled))))
+        self.take_turn(engine).map_or(Ok(()), |compiled| Err(Restart::Compiled(compiled).into()))
     }
 
     /// Asks for an estimate or a goal test. An early effect ends the trial, so that the moves may still be compiled.
-    pub(in crate::problem) fn ask<T>(
+    fn ask<T>(
         &mut self,
         engine: &mut EngineSpace,
         question: impl Fn(&mut EngineSpace) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, Break> {
         question(engine).or_else(|fault| {
             let effect = fault.forbidden_effect().ok_or(fault)?;
             if !self.is_over && self.expansions < FIRST_EXPANSIONS {
-                return Err(Fault::Restart(Restart::AllowEffects(effect)));
+                return Err(Restart::AllowEffects(effect).into());
             }
             self.give_up(effect, engine);
-            question(engine)
+            Ok(question(engine)?)
         })
     }
 
@@ -112,7 +113,7 @@ impl Trial {
         self.report.reason = Some(warning(NOT_COMPILED, obstacle));
     }
 
-    /// Gives the compiler its turn, and the code if that is ready. `recent` is a state that the search has reached.
+    /// Gives the compiler its turn, and the code if that is ready.
     fn take_turn(&mut self, engine: &mut EngineSpace) -> Option<Compiled> {
         let (entry, inferences) = (self.entry.clone(), engine.task().machine.inferences());
         let mut progress = entry.progress();
@@ -145,14 +146,5 @@ impl Trial {
             Progress::Refused(obstacle) => self.give_up(obstacle.clone(), engine),
         }
         None
-    }
-}
-
-/// Code that is ready, with which a search is to start again.
-pub(crate) struct Compiled(pub(super) Box<Compilation>);
-
-impl std::fmt::Debug for Compiled {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str("Compiled")
     }
 }

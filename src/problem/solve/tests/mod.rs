@@ -17,7 +17,7 @@ use crate::analysis::relation::Relation;
 use crate::analysis::symmetry;
 use crate::engine::Machine;
 use crate::problem::compiled::closed_rules;
-use crate::problem::{EngineSpace, Request, RuleSpace, Task, Tier};
+use crate::problem::{EngineSpace, Request, Task, Tier};
 use crate::search::solve::{Control, DEAD_END, Hint, Pace};
 use crate::search::{Budget, Ending, Space};
 use crate::term::{Number, Term};
