@@ -15,8 +15,8 @@
 //!
 //! # Features
 //!
-//! Both are on by default. `native` compiles rules to machine code with Cranelift; without it they are interpreted,
-//! with the same results. `cli` is the `kdsearch` command, which a library user can leave out.
+//! All are on by default. `native` compiles rules to machine code with Cranelift; without it they are interpreted,
+//! with the same results. `cli` is the `kdsearch` command and `cluster` its `--hosts`, which a library user can leave out.
 
 // Parts of the crate serve only the command or only the native tier. The default build checks that all of it is used.
 #![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]

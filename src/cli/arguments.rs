@@ -10,7 +10,8 @@ use super::{
 
 const EXAMPLES: &str = "\
 Examples:
-  kdsearch knight8x8 path 2 15        a shortest path, by bundled rules
+  kdsearch knight8x8 path 2 15        a path from square 2 to 15, by bundled rules
+  kdsearch cube2 solve                a puzzle that has no heuristic
   kdsearch puzzle.pl check            faults in your own rules
   kdsearch puzzle.pl                  the ?- prompt
   kdsearch knight table 6x5 4,2       a knight's distances, with no rules
@@ -41,9 +42,9 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Find a shortest path
+    /// Find a path: by default a shortest one, unless the heuristic overestimates
     Path(path::Arguments),
-    /// Find a cheapest path by whatever means is quickest, deriving a heuristic
+    /// Find a path in a hard puzzle, with a heuristic derived from the moves
     Solve(solve::Arguments),
     /// Measure the distance to every reachable state
     Distances(distances::Arguments),
@@ -51,10 +52,10 @@ pub(super) enum Command {
     Tour(tour::Arguments),
     /// Find faults in the moves and the heuristic
     Check(check::Arguments),
-    /// Hold other people's rules against these
-    Mark(mark::Arguments),
-    /// Set heuristics side by side
+    /// Set heuristics or strategies side by side
     Compare(compare::Arguments),
+    /// Mark other people's rules, with RULES as the model answer
+    Mark(mark::Arguments),
     /// Show the rules as the compiler sees them
     Explain(explain::Arguments),
     /// Run one Prolog goal

@@ -35,10 +35,6 @@ pub(super) struct Arguments {
     /// The state to measure from, as a Prolog term [default: start/1]
     from: Option<String>,
 
-    /// Measure from the nearest answer of start/1, and not only from the first
-    #[arg(long, conflicts_with = "from")]
-    all_starts: bool,
-
     /// Print every state with its distance, nearest first
     #[arg(long)]
     list: bool,
@@ -46,6 +42,10 @@ pub(super) struct Arguments {
     /// Draw the distances, as a heat map of the board or else as a histogram
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+
+    /// Measure from the nearest answer of start/1, and not only from the first
+    #[arg(long, conflicts_with = "from")]
+    all_starts: bool,
 
     /// How many threads to search with; the result is the same [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Large spaces")]

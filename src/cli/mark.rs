@@ -29,7 +29,7 @@ const PATIENCE: Duration = Duration::from_millis(100);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("json", |json| json.help("Print one JSON object for each file")))]
 pub(super) struct Arguments {
-    /// The rules to hold against RULES
+    /// The files to mark, each of which should have the moves of RULES
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 

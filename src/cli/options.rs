@@ -12,6 +12,8 @@ use data::DataOptions;
 use super::{Failure, forms, interrupt};
 use crate::api::{Limits, Origin, Sources, Tier};
 
+const TIERS: &[(&str, Tier)] = &[("auto", Tier::Auto), ("engine", Tier::Engine), ("native", Tier::Native)];
+
 #[derive(clap::Args)]
 pub(super) struct Ends {
     /// The state to start from, as a Prolog term [default: start/1]
@@ -53,7 +55,11 @@ impl Loading {
 #[derive(clap::Args, Clone, Default)]
 #[group(skip)]
 pub(super) struct Limiting {
-    /// Stop after expanding this many states
+    /// Stop after this long, such as 30 or 2m
+    #[arg(long, value_name = "SECONDS", value_parser = forms::seconds, help_heading = "Limits")]
+    pub(super) timeout: Option<Duration>,
+
+    /// Stop after trying the moves of this many states
     #[arg(long, value_name = "N", value_parser = forms::count, help_heading = "Limits")]
     pub(super) max_expanded: Option<u64>,
 
@@ -61,11 +67,7 @@ pub(super) struct Limiting {
     #[arg(long, value_name = "SIZE", value_parser = forms::size, help_heading = "Limits")]
     pub(super) max_memory: Option<usize>,
 
-    /// Stop after this long
-    #[arg(long, value_name = "SECONDS", value_parser = forms::seconds, help_heading = "Limits")]
-    pub(super) timeout: Option<Duration>,
-
-    /// The work that one call of the rules may do [default: 50 million in a search, no limit in a query]
+    /// The Prolog goals that one call of the rules may run [default: 50 million in a search, no limit in a query]
     #[arg(long, value_name = "N", value_parser = forms::count, help_heading = "Limits")]
     pub(super) max_inferences: Option<u64>,
 }
@@ -83,27 +85,27 @@ impl Limiting {
 
 #[derive(clap::Args)]
 pub(super) struct Searching {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+
+    #[command(flatten)]
+    pub(super) loading: Loading,
+
     /// The moves, as a goal over From, To and perhaps Action and Cost [default: move/2, or else move/4]
     #[arg(long = "move", value_name = "GOAL")]
     pub(super) moves: Option<String>,
 
     #[command(flatten)]
-    pub(super) loading: Loading,
+    pub(super) limiting: Limiting,
 
-    /// Where the rules run: in the Prolog engine, as machine code, or whichever suits the search
-    #[arg(long, default_value = "auto", value_parser = named(&[("auto", Tier::Auto), ("engine", Tier::Engine), ("native", Tier::Native)]))]
-    pub(super) tier: Tier,
-
-    /// Print the result as JSON
-    #[arg(long)]
-    pub(super) json: bool,
-
-    /// Report states, time, memory and the tier on stderr, and why any rules were not compiled
-    #[arg(long)]
+    /// Report states, time and memory on stderr, and whether the rules were compiled or why not
+    #[arg(long, help_heading = "Speed")]
     pub(super) stats: bool,
 
-    #[command(flatten)]
-    pub(super) limiting: Limiting,
+    /// Where the rules run: in the Prolog engine, as native machine code, or whichever suits the search
+    #[arg(long, default_value = "auto", value_parser = named(TIERS), help_heading = "Speed")]
+    pub(super) tier: Tier,
 }
 
 impl Searching {

@@ -19,18 +19,16 @@ use crate::render;
 const EXAMPLES: &str = "\
 Examples:
   kdsearch puzzle15 solve --heuristic zero            derives a heuristic from the moves
-  kdsearch puzzle8 solve [2,1,3,4,5,6,7,8,0]          proves that there is no path
-  kdsearch puzzle15 solve --batch starts.tsv --json   the lines share their tables";
+  kdsearch puzzle8 solve '[2,1,3,4,5,6,7,8,0]'        proves that there is no path
+  kdsearch puzzle15 solve --batch starts.tsv --json   the lines share their tables
+
+The path has the least cost, unless it rests on a heuristic of yours that overestimates. The output says if it used one.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(flatten)]
     ends: Ends,
-
-    /// Start from any answer of start/1, and not only from the first
-    #[arg(long, conflicts_with_all = ["from", "batch"])]
-    all_starts: bool,
 
     /// What is used beside the derived heuristic: `zero`, a predicate, or a file [default: the rules' own]
     #[arg(long, value_name = "zero|NAME|FILE")]
@@ -40,13 +38,17 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "PART", conflicts_with_all = ["json", "batch"])]
     show: Option<Part>,
 
-    /// Answer each line `FROM<tab>TO` of a file, or of stdin for `-`
-    #[arg(long, value_name = "FILE", conflicts_with = "from")]
-    batch: Option<PathBuf>,
-
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+
+    /// Start from any answer of start/1, and not only from the first
+    #[arg(long, conflicts_with_all = ["from", "batch"], help_heading = "Several starts or queries")]
+    all_starts: bool,
+
+    /// Answer each line `FROM<tab>TO` of a file, or of stdin for `-`
+    #[arg(long, value_name = "FILE", conflicts_with = "from", help_heading = "Several starts or queries")]
+    batch: Option<PathBuf>,
 
     #[command(flatten)]
     searching: Searching,

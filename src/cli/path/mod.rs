@@ -42,15 +42,13 @@ pub(super) struct Arguments {
     #[command(flatten)]
     ends: Ends,
 
-    /// Start from any answer of start/1, and not only from the first
-    #[arg(long, conflicts_with_all = ["from", "batch"])]
-    all_starts: bool,
-
-    /// `zero`, `derived` from the moves, a predicate, or a file with heuristic/3 [default: the rules' own]
+    /// The estimate of the cost to go: `zero`, `derived` from the moves, a predicate, or a file with heuristic/3
+    /// [default: the rules' own]
     #[arg(long, value_name = "zero|derived|NAME|FILE")]
     heuristic: Option<String>,
 
-    /// The order of the search; best-first (astar), dijkstra and ida find the least cost, bfs and iddfs the fewest moves
+    /// The order of the search. dijkstra finds the least cost, as do best-first (astar) and ida
+    /// unless the heuristic overestimates; bfs and iddfs find the fewest moves
     #[arg(long, default_value = "best-first", value_parser = named(STRATEGIES))]
     strategy: Strategy,
 
@@ -58,36 +56,9 @@ pub(super) struct Arguments {
     #[arg(long, conflicts_with_all = ["json", "many"])]
     trace: bool,
 
-    /// Count the shortest paths
-    #[arg(long, group = "many")]
-    count: bool,
-
-    /// Print every shortest path, one a line
-    #[arg(long, group = "many")]
-    all: bool,
-
-    /// Print the states that lie on any shortest path
-    #[arg(long, group = "many")]
-    on_paths: bool,
-
-    /// Print the N cheapest paths that repeat no state, each as a line of JSON
-    #[arg(long, value_name = "N", group = "many")]
-    best: Option<NonZeroUsize>,
-
     /// Print this part of the path alone, one item to a line
     #[arg(long, value_name = "PART", conflicts_with_all = ["json", "trace", "count", "on_paths", "batch"])]
     show: Option<Part>,
-
-    /// Answer each line `FROM<tab>TO` of a file, or of stdin for `-`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "best", "svg", "dot", "html", "steps"])]
-    batch: Option<PathBuf>,
-
-    /// How many lines of a batch to work on at once [default: one for each core]
-    #[arg(long, value_name = "N", requires = "batch")]
-    threads: Option<NonZeroUsize>,
-
-    #[command(flatten)]
-    searching: Searching,
 
     /// Draw the path, on the board or as a chain of states
     #[arg(long, value_name = "FILE", help_heading = "Pictures")]
@@ -97,10 +68,6 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with = "best", help_heading = "Pictures")]
     html: Option<PathBuf>,
 
-    /// Write each step as a line of JSON: the state, its parent, g, h, f and what was queued
-    #[arg(long, value_name = "FILE", conflicts_with = "best", help_heading = "Pictures")]
-    steps: Option<PathBuf>,
-
     /// Write the explored graph for Graphviz
     #[arg(long, value_name = "FILE", help_heading = "Pictures")]
     dot: Option<PathBuf>,
@@ -108,6 +75,41 @@ pub(super) struct Arguments {
     /// The most states in that graph, besides those of the path
     #[arg(long, value_name = "N", default_value = "200", value_parser = forms::count, requires = "dot", help_heading = "Pictures")]
     dot_states: u64,
+
+    /// Write each step as a line of JSON: the state, its parent, its cost and estimate, and what was queued
+    #[arg(long, value_name = "FILE", conflicts_with = "best", help_heading = "Pictures")]
+    steps: Option<PathBuf>,
+
+    /// Count the shortest paths
+    #[arg(long, group = "many", help_heading = "Several paths")]
+    count: bool,
+
+    /// Print every shortest path, one a line
+    #[arg(long, group = "many", help_heading = "Several paths")]
+    all: bool,
+
+    /// Print the states that lie on any shortest path
+    #[arg(long, group = "many", help_heading = "Several paths")]
+    on_paths: bool,
+
+    /// Print the N cheapest paths that repeat no state, each as a line of JSON
+    #[arg(long, value_name = "N", group = "many", help_heading = "Several paths")]
+    best: Option<NonZeroUsize>,
+
+    /// Start from any answer of start/1, and not only from the first
+    #[arg(long, conflicts_with_all = ["from", "batch"], help_heading = "Several starts or queries")]
+    all_starts: bool,
+
+    /// Answer each line `FROM<tab>TO` of a file, or of stdin for `-`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "trace", "all", "best", "svg", "dot", "html", "steps"], help_heading = "Several starts or queries")]
+    batch: Option<PathBuf>,
+
+    /// How many lines of a batch to work on at once [default: one for each core]
+    #[arg(long, value_name = "N", requires = "batch", help_heading = "Several starts or queries")]
+    threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    searching: Searching,
 }
 
 impl Arguments {
