@@ -119,7 +119,7 @@ class Rules:
         count: bool = False,
         **options: Unpack[Options],
     ) -> Result:
-        """Find a shortest path.
+        """Find a path: by default a shortest one, unless the heuristic overestimates.
 
         Args:
             start: By default, the first answer of start/1.

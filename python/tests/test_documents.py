@@ -18,11 +18,12 @@ def test_docstrings() -> None:
         assert results.attempted and not results.failed
 
 
-def test_the_manual(monkeypatch: pytest.MonkeyPatch) -> None:
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manual(page: str, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(ROOT)
     # The fence that ends a block is no part of the expected output.
-    text = (ROOT / "docs/python.md").read_text(encoding="utf-8").replace("\n```", "\n\n```")
-    manual = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    text = (ROOT / page).read_text(encoding="utf-8").replace("\n```", "\n\n```")
+    manual = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
     results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(manual)
     assert results.attempted and not results.failed
 
