@@ -9,7 +9,7 @@ pub(super) struct Omission {
     names: &'static str,
 }
 
-const OMISSIONS: [Omission; 10] = [
+const OMISSIONS: [Omission; 11] = [
     Omission {
         reason: "a goal cannot be bounded in that way",
         way_round: "bound its depth with call_with_depth_limit/3, or take its answers with limit/2",
@@ -41,6 +41,11 @@ const OMISSIONS: [Omission; 10] = [
         reason: "tables have no negation of their own",
         way_round: "\\+ is sound for a tabled goal that does not depend on its caller",
         names: "tnot undefined not_exists",
+    },
+    Omission {
+        reason: "tables are only dropped all at once",
+        way_round: "call abolish_all_tables/0",
+        names: "abolish_table_subgoals abolish_module_tables abolish_private_tables untable",
     },
     Omission {
         reason: "a program can only read files",

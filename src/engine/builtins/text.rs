@@ -73,11 +73,16 @@ impl Machine {
         if !cell.is(Tag::List) && cell != Cell::NIL {
             return self.atomic_text(cell).ok_or_else(|| self.heap.wrong_type("text", cell));
         }
-        let character = |item: Cell| match item.as_small() {
-            Some(code) => self.character(code),
-            None => as_character(item).ok_or_else(|| self.heap.wrong_type("character", item)),
+        let items = self.heap.items(cell)?;
+        let wrong = |item| {
+            let kind = if as_character(items[0]).is_some() { "character" } else { "character_code" };
+            self.heap.wrong_type(kind, item)
         };
-        self.heap.items(cell)?.into_iter().map(character).collect::<Step<String>>().map(Cow::Owned)
+        let character = |&item: &Cell| match item.as_small() {
+            Some(code @ 0..) => self.character(code),
+            _ => as_character(item).ok_or_else(|| wrong(item)),
+        };
+        items.iter().map(character).collect::<Step<String>>().map(Cow::Owned)
     }
 
     pub(super) fn make_text(&mut self, form: Form, text: &str) -> Step<Cell> {
@@ -124,6 +129,10 @@ pub(super) fn as_character(cell: Cell) -> Option<char> {
 fn convert(machine: &mut Machine, first_form: Form, second_form: Form) -> Step {
     let [first, second] = machine.arguments();
     if is_unbound(first) || first_form == Form::Number && machine.heap.is_ground(second) {
+        let is_text = second.is(Tag::List) || machine.atomic_text(second).is_some();
+        if !is_text && matches!(second_form, Form::Codes | Form::Chars) {
+            return Err(machine.heap.wrong_type("list", second));
+        }
         let text = machine.text(second)?;
         return machine.unify_text(first, first_form, &text);
     }

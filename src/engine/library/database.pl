@@ -77,6 +77,7 @@ op(Priority, Kind, Names) :-
     ).
 current_op(Priority, Kind, Name) :-
     (   nonvar(Name), \+ atom(Name), Name \== [] -> type_error(atom, Name)
+    ;   nonvar(Priority), \+ integer(Priority) -> type_error(integer, Priority)
     ;   nonvar(Priority), \+ is_of_type(between(0, 1200), Priority) -> domain_error(operator_priority, Priority)
     ;   nonvar(Kind), \+ memberchk(Kind, [fx, fy, xfx, xfy, yfx, xf, yf]) -> domain_error(operator_specifier, Kind)
     ;   true

@@ -36,7 +36,7 @@ read(Term) :- read_(Term, _, current_input).
 read(Stream, Term) :- read_(Term, _, Stream).
 read_term(Term, Options) :- read_term(current_input, Term, Options).
 read_term(Stream, Term, Options) :-
-    must_be(list(nonvar), Options), read_(Found, Names, Stream), term_variables(Found, Variables),
+    must_be(list, Options), must_be(list(nonvar), Options), read_(Found, Names, Stream), term_variables(Found, Variables),
     option_(variable_names(Names), Options, Names), option_(variables(Variables), Options, Variables), Term = Found.
 
 get_char(Character) :- get_char(current_input, Character).

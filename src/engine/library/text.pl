@@ -27,13 +27,27 @@ concat_(Form, First, Second, Whole) :-
     ;   sub_text_(Form, Whole, 0, Length, Rest, First), slice_(Form, Whole, Length, Rest, Second)
     ).
 
-atomic_list_concat(Parts, Whole) :- atomic_list_concat(Parts, '', Whole).
-concat_atom(Parts, Whole) :- atomic_list_concat(Parts, '', Whole).
+% With no separator there is nothing to split at, so a part that is unbound is the fault.
+atomic_list_concat(Parts, Whole) :- ( ground(Parts) -> Joined = Whole ; true ), atomic_list_concat(Parts, '', Joined).
+concat_atom(Parts, Whole) :- atomic_list_concat(Parts, Whole).
 concat_atom(Parts, Separator, Whole) :- atomic_list_concat(Parts, Separator, Whole).
 atomics_to_string(Parts, Text) :- atomic_list_concat(Parts, '', Whole), atom_string(Whole, Text).
 
-sub_atom(Whole, Before, Length, After, Part) :- sub_text_(atom, Whole, Before, Length, After, Part).
-sub_string(Whole, Before, Length, After, Part) :- sub_text_(string, Whole, Before, Length, After, Part).
+sub_atom(Whole, Before, Length, After, Part) :- checked_sub_text_(atom, Whole, Before, Length, After, Part).
+sub_string(Whole, Before, Length, After, Part) :- checked_sub_text_(string, Whole, Before, Length, After, Part).
+
+checked_sub_text_(Form, Whole, Before, Length, After, Part) :-
+    text_if_given_(Form, Whole), text_if_given_(Form, Part),
+    size_if_given_(Before), size_if_given_(Length), size_if_given_(After),
+    sub_text_(Form, Whole, Before, Length, After, Part).
+
+text_if_given_(Form, Text) :- ( compound(Text), Text \= [_|_] -> type_error(Form, Text) ; true ).
+
+size_if_given_(Size) :-
+    (   var(Size) -> true
+    ;   integer(Size) -> ( Size >= 0 -> true ; domain_error(not_less_than_zero, Size) )
+    ;   type_error(integer, Size)
+    ).
 
 sub_text_(Form, Whole, Before, Length, After, Part) :-
     atom_length(Whole, Total),
@@ -43,7 +57,7 @@ sub_text_(Form, Whole, Before, Length, After, Part) :-
     ;   nonvar(Part) -> occurrences_(Whole, Part, Positions), member(Before, Positions)
     ;   between(0, Total, Before)
     ),
-    must_be(integer, Before), Before >= 0, Rest is Total - Before,
+    Before >= 0, Rest is Total - Before,
     ( var(Length), nonvar(After) -> Length is Rest - After ; true ),
     between(0, Rest, Length), After is Rest - Length,
     slice_(Form, Whole, Before, Length, Part).
@@ -51,7 +65,7 @@ sub_text_(Form, Whole, Before, Length, After, Part) :-
 string_code(Position, Text, Code) :-
     (   var(Position)
     ->  string_codes(Text, Codes), nth1(Position, Codes, Code)
-    ;   must_be(nonneg, Position), Before is Position - 1, sub_atom(Text, Before, 1, _, Character),
+    ;   must_be(nonneg, Position), Before is Position - 1, sub_text_(atom, Text, Before, 1, _, Character),
         char_code(Character, Code)
     ).
 

@@ -18,13 +18,10 @@ not_of_type_(Type, Term) :-
     (   var(Term) -> instantiation_error(Term)
     ;   Type == var -> throw(error(uninstantiation_error(Term), _))
     ;   Type == ground -> instantiation_error(Term)
-    ;   memberchk(Type, [list, proper_list, list(_), chars, codes]), \+ is_list(Term)
+    ;   ( Type-Inner = chars-char ; Type-Inner = codes-code ) -> not_of_type_(list(Inner), Term)
+    ;   memberchk(Type, [list, proper_list, list(_)]), \+ is_list(Term)
     ->  ( ends_open_(Term) -> instantiation_error(Term) ; type_error(Type, Term) )
-    ;   ( Type = list(Inner) ; Type-Inner = chars-char ; Type-Inner = codes-code )
-    ->  member(Item, Term), must_be(Inner, Item), fail
-    ;   Type = between(Low, High), integer(Low), integer(High), \+ integer(Term) -> type_error(integer, Term)
-    ;   Type = between(_, _), \+ number(Term) -> type_error(number, Term)
-    ;   ( Type = between(_, _) ; Type = oneof(_) ) -> domain_error(Type, Term)
+    ;   Type = list(Inner) -> member(Item, Term), must_be(Inner, Item), fail
     ;   Type == acyclic -> domain_error(acyclic_term, Term)
     ;   Type == cyclic -> domain_error(cyclic_term, Term)
     ;   type_error(Type, Term)

@@ -95,6 +95,10 @@ pub(super) fn describe(program: &Program, ball: &Term) -> (String, Option<String
         {
             format!("{}: this row has {} fields, not {}", remark(ball), show(found), show(expected))
         }
+        ("domain_error", [kind, option]) if word(kind) == "supported_table_option" => {
+            let text = format!("tables cannot be {}", show(option));
+            return hinted(&text, "declare a plain table, and call abolish_all_tables/0 when its facts have changed");
+        }
         ("domain_error", [kind, culprit]) => {
             format!("domain error: expected {}, found {}", spaced(kind), show(culprit))
         }
@@ -162,6 +166,10 @@ fn not_evaluable(culprit: &Term, shown: &str) -> (String, Option<String>) {
         return (format!("type error: {shown} is not an arithmetic function"), None);
     };
     let name = name.name();
+    if syntax::parse_number(name).is_some() {
+        let hint = "quotes make an atom: leave them out, or convert it with atom_number/2";
+        return (format!("type error: the atom '{name}' is not a number"), Some(hint.to_owned()));
+    }
     let mut hint =
         "arithmetic takes numbers; compare other terms with ==, \\== or @<, and unify them with =".to_owned();
     let mut letters = name.chars();
@@ -184,6 +192,10 @@ fn unknown(program: &Program, name: Atom, arity: usize) -> (String, Option<Strin
     if let Some(Kind::Optional(library)) = library::find(name, arity).map(|predicate| predicate.kind) {
         let hint = format!("define it or, for the library's, add `:- use_module(library({library})).`");
         return (format!("unknown procedure {indicator}"), Some(hint));
+    }
+    if matches!((name.name(), arity), (":-" | "-->" | "=>", 2)) {
+        let hint = "put it in a file and load that with `consult('file.pl').`, or type `[user].` and then the rule";
+        return ("a rule stands where a goal is expected".to_owned(), Some(hint.to_owned()));
     }
     if let Some(hint) = shell_habit(name.name(), arity) {
         return (format!("unknown procedure {indicator}"), Some(hint.to_owned()));

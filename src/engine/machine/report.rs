@@ -16,6 +16,8 @@ use crate::term::{Atom, Term};
 const MAX_CALLERS: usize = 1000;
 /// A goal that stands this often among them is a recursion that has run away.
 const MANY_CALLERS: usize = 50;
+/// So is a table that has this many answers and is still being filled.
+const MANY_ANSWERS: usize = 1000;
 const MAX_GOAL_CHARACTERS: usize = 100;
 
 /// Where a signal came from, noted before unwinding loses it.
@@ -24,6 +26,7 @@ pub(super) struct Origin {
     goal: Option<SourceGoal>,
     /// A variable of that goal that was unbound, or held an unbound variable.
     unbound: Option<(u32, Unbound)>,
+    is_growing_table: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -72,16 +75,32 @@ impl Machine {
             let running = own.iter().rev().map(|(_, goal)| *goal).chain(self.goal_at(self.raised_at));
             running.filter_map(recursive_call).next()
         };
-        match piled_up.or_else(looping) {
-            Some(goal) => Origin { goal: Some(goal), unbound: None },
+        let growing = if piled_up.is_none() { self.growing_table() } else { None };
+        let is_growing_table = growing.is_some();
+        match piled_up.or(growing).or_else(looping) {
+            Some(goal) => Origin { goal: Some(goal), unbound: None, is_growing_table },
             None => self.nearest_origin(false),
         }
+    }
+
+    /// A goal in the clauses of the unfinished table that has most answers, where those are many.
+    fn growing_table(&self) -> Option<SourceGoal> {
+        let unfinished = self.tables.incomplete.iter().map(|&table| &self.tables.tables[table as usize]);
+        let table = unfinished.max_by_key(|table| table.answers.len())?;
+        let tabled = self.program.predicate(table.predicate);
+        let is_own = |source: &&SourceGoal| {
+            let head = source.clause.head.as_callable();
+            head.is_some_and(|(name, arguments)| (name, arguments.len()) == (tabled.name, tabled.arity))
+        };
+        let own = || self.program.code.goals.iter().filter(is_own);
+        let goal = || own().find_map(recursive_call).or_else(|| own().next().cloned());
+        (table.answers.len() >= MANY_ANSWERS).then(goal)?
     }
 
     fn nearest_origin(&self, is_unbound: bool) -> Origin {
         if let Some(goal) = self.goal_at(self.raised_at) {
             let unbound = is_unbound.then(|| self.unbound_variable(&goal.goal)).flatten();
-            return Origin { unbound, goal: Some(goal.clone()) };
+            return Origin { unbound, goal: Some(goal.clone()), ..Origin::default() };
         }
         // The signal is from the library. A last call leaves no frame, so the nearest caller may not be the culprit.
         let caller = self.callers().take(MAX_CALLERS).find(|&site| self.goal_at(site).is_some());
@@ -92,7 +111,7 @@ impl Machine {
             _ => true,
         };
         let goal = caller.filter(calls_library).into_iter().chain([self.library_call]).chain(caller);
-        Origin { goal: goal.filter_map(|site| self.goal_at(site)).next().cloned(), unbound: None }
+        Origin { goal: goal.filter_map(|site| self.goal_at(site)).next().cloned(), ..Origin::default() }
     }
 
     /// The text of the user's code that most recently called the library.
@@ -227,7 +246,11 @@ impl Machine {
         }
         let mut diagnostic = Self::diagnostic(text, origin);
         let is_deep = self.callers().nth(MAX_CALLERS).is_some() || self.choices.len() > 100_000;
-        if limit != Limit::Time && is_deep {
+        if origin.is_growing_table {
+            let hint = "its table keeps growing: does a count, a cost or a path go round a cycle, with no bound and \
+                        no mode such as `min`?";
+            diagnostic.hint = Some(hint.to_owned());
+        } else if limit != Limit::Time && is_deep {
             diagnostic.hint =
                 Some("the recursion is very deep: does a rule call itself first, or go round a cycle?".to_owned());
         }

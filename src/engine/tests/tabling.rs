@@ -78,3 +78,18 @@ fn a_consumer_keeps_the_goals_that_wait_in_it() {
     let mut machine = loaded(":- table p/1. p(0). p(N) :- dif(N, 3), p(M), N is M + 1.");
     assert_eq!(answers(&mut machine, "p(N)").unwrap(), ["0", "1", "2"]);
 }
+
+#[test]
+fn a_table_that_never_completes_is_blamed_and_not_its_caller() {
+    let rules = ":- table cost/2.\ncost(a, 0).\ncost(a, C) :- cost(a, B), more(B, C).\nmore(B, C) :- C is B + 1.\n\
+                 ask :- cost(_, _), true.";
+    for limits in
+        [Limits { inferences: Some(50_000), ..Limits::default() }, Limits { memory: 4 << 20, ..Limits::default() }]
+    {
+        let mut machine = loaded(rules);
+        machine.set_limits(limits);
+        let stop = answers(&mut machine, "ask").unwrap_err();
+        assert!(stop.to_string().starts_with("t.pl:3: ") && stop.to_string().contains("in cost/2"), "{stop}");
+        assert!(stop.diagnostic().hint.unwrap().contains("its table keeps growing"));
+    }
+}

@@ -20,6 +20,7 @@ holds(maplist(five, [1], [2], [3], [4], [10])).
 holds(( aggregate_all(max(X), member(X, [a, c, b]), c), aggregate_all(min(X-Y), member(X-Y, [2-a, 1-b]), 1-b) )).
 holds(( expand_term((a --> [x]), (a(S0, S) :- Body)), Body == (S0 = [x|S]) )).
 holds(current_op(700, xfx, ~>)).
+holds(catch(is_of_type(nosuch, 1), error(existence_error(type, nosuch), _), true)).
 holds(( debug, debug(topic), nodebug(topic), get_single_char(-1) )).
 holds(( leash(-all), spy(five/5), nospy(five), nospyall, trace, notrace, current_prolog_flag(debug, true), nodebug )).
 holds(( with_output_to(string(S), listing), sub_string(S, 0, _, _, "five(A, B, C, D, E) :-") )).

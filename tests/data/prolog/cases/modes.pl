@@ -12,7 +12,6 @@ types(Term, Types) :-
 count :- nb_getval(tally, T), arg(1, T, N), M is N + 1, nb_setarg(1, T, M).
 
 t((member(X, [a, ab, -3, 3, 1.5, "s", [], [a], [97], [a|_], a-b, true, _]), types(X, _))).
-t(is_of_type(nosuch, 1)).
 t(must_be(nosuch, 1)).
 t(must_be(chars, [a, 1])).
 t(must_be(codes, a)).
@@ -59,8 +58,11 @@ t(sub_atom(abc, _, a, _, _)).
 t(sub_atom(abc, _, _, a, _)).
 t(sub_atom(abc, _, _, _, f(x))).
 t(sub_atom(abc, -1, _, _, _)).
+t(sub_string("abc", _, -1, _, _)).
+t(string_code(0, "abc", _)).
+t(atomic_list_concat([a, _], ab)).
 t(sub_atom([a], _, _, _, _)).
 t(read_term(_, _)).
 t(read_term(_, a)).
 t(read_term(_, [_])).
-t(read_term(_, [a|_])).
+t(read_term(_, [variables(_)|_])).
