@@ -40,7 +40,8 @@ pub(super) fn exit(task: &Task, answer: &PathAnswer) -> Result<Exit, Failure> {
         Ending::Unreachable => Ok(Exit::No),
         Ending::Stopped(stop) => {
             let failure = stopped(task, stop, answer.counts);
-            let is_too_large = matches!(stop.limit, Limit::Expanded | Limit::Time | Limit::Memory);
+            let is_too_large = matches!(stop.limit, Limit::Expanded | Limit::Time | Limit::Memory)
+                && runaway(task, stop.limit, answer.counts).is_none();
             Err(match &answer.account {
                 Some(_) => answer.method().iter().fold(failure, Failure::note),
                 None if is_too_large && answer.options.wanted == Wanted::One => {
@@ -55,12 +56,9 @@ pub(super) fn exit(task: &Task, answer: &PathAnswer) -> Result<Exit, Failure> {
 /// What is known after a stop: the limit and its flag, the counts, the bound, and a recent state.
 pub(super) fn stopped(task: &Task, stop: &Stop<Term, Number>, counts: Counts) -> Failure {
     let memory = || bytes(task.budget.memory.unwrap_or_else(default_memory));
-    let mut failure = match (stop.limit, &task.exceeded) {
+    let mut failure = match (stop.limit, runaway(task, stop.limit, counts)) {
         (Limit::Interrupt, _) => Failure::interrupted(),
-        // The clock or the memory may run out in any call; only one that had done the most is to blame.
-        (limit, Some(exceeded)) if limit == Limit::Inferences || counts.states < FEW_STATES => {
-            Failure::rendered(Exit::Stopped, exceeded.render(colour_on_stderr()))
-        }
+        (_, Some(exceeded)) => Failure::rendered(Exit::Stopped, exceeded.render(colour_on_stderr())),
         (Limit::Expanded, _) => {
             Failure::stopped(format!("the limit of {} was reached", counted(counts.expanded, "expanded state")))
         }
@@ -88,6 +86,11 @@ pub(super) fn stopped(task: &Task, stop: &Stop<Term, Number>, counts: Counts) ->
 
 /// With more states than this, it is the search that used up the time or the memory, and not one call of the rules.
 const FEW_STATES: u64 = 10_000;
+
+/// The clock or the memory may run out in any call; only one that had done the most is to blame.
+fn runaway(task: &Task, limit: Limit, counts: Counts) -> Option<&Diagnostic> {
+    task.exceeded.as_ref().filter(|_| limit == Limit::Inferences || counts.states < FEW_STATES)
+}
 
 fn with_remedy(failure: Failure, limit: Limit) -> Failure {
     match limit {

@@ -155,7 +155,8 @@ impl<'a> EngineSpace<'a> {
                 let within = maker.filter(|maker| *maker != predicate).map(|maker| format!(" in {maker}"));
                 let message =
                     format!("{predicate} gave {count} answers for {from}, with no end{}", within.unwrap_or_default());
-                let hint = "does a rule call itself, as `move(A, B) :- move(B, A).` does, or count with no upper end?";
+                let hint = "does a rule count with no upper end, or call itself, as `move(A, B) :- move(B, A).` does? \
+                            `:- table move/2.` ends such a cycle";
                 let mut diagnostic = self.about(&moves, message).with_hint(hint);
                 diagnostic.place = place.flatten().or(diagnostic.place);
                 return self.raised(Stop::Limit(Box::new(Exceeded { limit, diagnostic })), None, state);

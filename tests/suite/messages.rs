@@ -105,3 +105,12 @@ fn completions_know_that_rules_may_come_before_the_command() {
         }
     }
 }
+
+#[test]
+fn moves_without_end_are_not_sent_to_solve() {
+    let rules = "move(a, b).\nmove(c, b).\nmove(A, B) :- move(B, A).";
+    let path = |text: &str| run(text, &["path", "a", "c", "--max-memory", "8M"]);
+    let endless = path(rules).exits(3).complains("`:- table move/2.`");
+    assert!(!endless.stderr.contains("solve"), "{}", endless.stderr);
+    path(&format!(":- table move/2.\n{rules}")).exits(0).prints("2 moves");
+}
