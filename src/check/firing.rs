@@ -1,10 +1,10 @@
-//! Clauses of the moves that do less than they say: those that never make a move, and those that a cut shuts out.
+//! Clauses that do less than they say: those that never make a move or rule one out, and those that a cut shuts out.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::calls::shows_its_clauses;
+use super::calls::{own_clauses, predicate_of, reachable, shows_its_clauses};
 use super::finding::{Case, Finding, Findings, Kind};
 use super::numbered::{Numbered, clause_of, conjuncts, is_table_entry};
 use super::probe::TRIAL_INFERENCES;
@@ -12,6 +12,7 @@ use super::survey::Survey;
 use crate::engine::{Clause, Ground, Limit, Limits, Machine, Prepared, Stop};
 use crate::problem::conventions::STATE;
 use crate::problem::{Fault, Task};
+use crate::syntax::goals;
 use crate::term::{Atom, Term};
 
 /// How many silent clauses are told why they are.
@@ -28,21 +29,23 @@ pub(super) fn find_never_fires(
     findings: &mut Findings,
 ) -> Result<(), Fault> {
     let Some(predicate) = moves.predicate else { return Ok(()) };
-    let is_idle_start = survey.explored.graph.edge_count() == 0;
+    let is_idle_start = survey.explored.states.len() == 1;
     if is_idle_start || !shows_its_clauses(task.machine.program(), predicate) {
         return Ok(());
     }
     let mut silent: BTreeSet<_> = (0..moves.clauses.len())
         .filter(|&clause| !is_table_entry(&moves.clauses[clause]) && !only_throws(&moves.clauses[clause]))
         .collect();
-    let mut only_unsafe = FxHashSet::default();
+    let (mut only_unsafe, mut only_staying) = (FxHashSet::default(), FxHashSet::default());
     for (number, state) in survey.expanded() {
         if silent.is_empty() {
             break;
         }
         for (next, clause) in moves.successors(&mut task.machine, state)? {
             let Some(clause) = clause.filter(|clause| silent.contains(clause)) else { continue };
-            if survey.successors(number).any(|safe| safe == next) {
+            if next == state && (only_staying.contains(&clause) || means_a_change(&moves.clauses[clause])) {
+                only_staying.insert(clause);
+            } else if survey.successors(number).any(|safe| safe == next) {
                 silent.remove(&clause);
             } else {
                 only_unsafe.insert(clause);
@@ -54,12 +57,53 @@ pub(super) fn find_never_fires(
             _ if only_unsafe.contains(&clause) => {
                 "it answers, but unsafe/1 holds for every state that it leads to".into()
             }
+            _ if only_staying.contains(&clause) => {
+                "it only ever gives back the same state: a new value needs a new variable, as in `B is A + 1`".into()
+            }
             0..MOST_EXPLAINED => briefly(task, |task| why_silent(task, survey, moves, clause))?,
             _ => "its head may fit no state, or its conditions may contradict each other".into(),
         };
         let message = format!("this clause makes no move from any state that {} can reach", survey.show(task, 0));
         findings.add(Finding::new(Kind::NeverFires, message, moves.place(Some(clause)), hint));
     }
+    Ok(())
+}
+
+/// Whether a clause works out a new state. One that waits on purpose repeats its state, and at most works out a cost.
+fn means_a_change(clause: &Clause) -> bool {
+    let arguments = clause.head.as_callable().map_or(&[][..], |(_, arguments)| arguments);
+    let repeats_state = (1..arguments.len()).any(|place| arguments[..place].contains(&arguments[place]));
+    goals(&clause.body).filter_map(Term::as_callable).any(|goal| match goal {
+        (name, [result, sum]) if name.name() == "is" => !repeats_state || sum.subterms().any(|part| part == result),
+        _ => false,
+    })
+}
+
+/// Reports an `unsafe/1` that rules nothing out. For a survey that has every move of the whole space.
+pub(super) fn find_idle_unsafe(
+    task: &mut Task,
+    survey: &Survey,
+    moves: &Numbered,
+    findings: &mut Findings,
+) -> Result<(), Fault> {
+    let Some(test) = task.conventions.unsafe_test.as_ref().and_then(predicate_of) else { return Ok(()) };
+    let Some(place) = own_clauses(task.machine.program(), test).first().map(Clause::place) else { return Ok(()) };
+    // Moves that ask it themselves never lead to a state for which it holds.
+    if reachable(task.machine.program(), [&task.conventions.moves].into_iter()).contains(&test) {
+        return Ok(());
+    }
+    for (number, state) in survey.expanded() {
+        let made = moves.successors(&mut task.machine, state)?;
+        if made.iter().any(|&(next, _)| survey.successors(number).all(|safe| safe != next)) {
+            return Ok(());
+        }
+    }
+    let message = "unsafe/1 holds for no state that a move leads to".to_owned();
+    let hint = format!(
+        "see that its head is written as the states are, such as {}, and that its conditions can all hold",
+        survey.show(task, 0)
+    );
+    findings.add(Finding::new(Kind::NeverFires, message, place, hint));
     Ok(())
 }
 

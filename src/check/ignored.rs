@@ -16,6 +16,10 @@ use crate::term::{Atom, Term};
 const CONVENTIONS: [(&str, &[usize]); 3] = [("move", &[2, 4]), ("unsafe", &[1]), ("heuristic", &[3, 2])];
 /// Names that people give to the test that kdsearch calls `unsafe/1`, or to its opposite.
 const SAFETY_TESTS: [&str; 7] = ["safe", "legal", "illegal", "valid", "invalid", "forbidden", "dangerous"];
+/// Names that a search looks for with one arity, and that programs also use with another.
+const SHARED_NAMES: [&str; 4] = ["start", "goal", "board", "square"];
+/// More facts than this are a table of their own, and no slip in another.
+const MOST_STRAY_FACTS: usize = 2;
 /// How many moves from the start are looked at for a cost.
 const MOST_MOVES: usize = 64;
 
@@ -34,6 +38,43 @@ pub(super) fn second_start(task: &Task) -> Option<Diagnostic> {
     let place = clauses.iter().find(|clause| is_its_fact(&clause.head)).or(clauses.first())?.place();
     let message = format!("only the first answer of start/1 is used, and not {}", task.abridge(second));
     Some(warning(message, place, "check it too by giving it as FROM; `path --all-starts` searches from every start"))
+}
+
+/// A fact that stands in a table which is used, but has a slip in its name or another number of arguments.
+pub(super) fn stray_facts(task: &Task) -> Vec<Diagnostic> {
+    let (program, conventions) = (task.machine.program(), &task.conventions);
+    let tests = [&conventions.unsafe_test, &conventions.goal_test, &conventions.heuristic];
+    let mut tables = reachable(program, tests.into_iter().flatten().chain([&conventions.moves]));
+    // `misnamed` reports those that miss a convention.
+    tables.retain(|&table| {
+        clause_count(program, table) > MOST_STRAY_FACTS && CONVENTIONS.iter().all(|(name, _)| *name != table.0.name())
+    });
+    let stray = |own @ (name, arity): Predicate| {
+        let text = name.name();
+        if !(1..=MOST_STRAY_FACTS).contains(&clause_count(program, own)) || SHARED_NAMES.contains(&text) {
+            return None;
+        }
+        let is_numbered = text.ends_with(|last: char| last.is_ascii_digit());
+        let &table = tables.iter().find(|&&(meant, count)| {
+            if count == arity { !is_numbered && is_slip_for(text, meant.name()) } else { meant == name }
+        })?;
+        let fact = own_clauses(program, own).into_iter().find(|clause| clause.body == Term::Atom(Atom::TRUE))?;
+        let place = fact.place()?;
+        let is_beside =
+            |other: Place| other.source.name() == place.source.name() && other.line().abs_diff(place.line()) <= 1;
+        if !own_clauses(program, table).iter().filter_map(Clause::place).any(is_beside)
+            || mentioned_elsewhere(program, own)
+        {
+            return None;
+        }
+        let message = format!("{} is not used: nothing calls {}", task.abridge(&fact.head), indicator(task, own));
+        Some(warning(message, Some(place), &format!("the facts beside it are of {}", indicator(task, table))))
+    };
+    program.user_predicates().into_iter().filter_map(stray).collect()
+}
+
+fn indicator(task: &Task, (name, arity): Predicate) -> String {
+    format!("{}/{arity}", task.write(&Term::Atom(name)))
 }
 
 /// Moves that never look at their state, and change the database: the position is kept there.
@@ -124,9 +165,9 @@ fn misnamed(task: &Task) -> Vec<Diagnostic> {
             && !mentioned_elsewhere(program, own)
             && !wraps(program, own)
     });
-    let report = |((name, arity), hint): (Predicate, String)| {
-        let message = format!("{}/{arity} is not used: nothing calls it", task.write(&Term::Atom(name)));
-        warning(message, own_clauses(program, (name, arity)).first().and_then(Clause::place), &hint)
+    let report = |(own, hint): (Predicate, String)| {
+        let message = format!("{} is not used: nothing calls it", indicator(task, own));
+        warning(message, own_clauses(program, own).first().and_then(Clause::place), &hint)
     };
     unused.map(report).collect()
 }

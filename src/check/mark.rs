@@ -137,6 +137,9 @@ impl Reference {
         let mut mark = Mark { verdict: Verdict::Same, missing: None, extra: None, estimates: None, reason: None };
         let compared = self.copied_into(task).and_then(|survey| {
             compare_moves(task, &survey, &mut mark)?;
+            if mark.verdict == Verdict::Same {
+                ask_again(task, &survey, &mut mark)?;
+            }
             self.judge_heuristic(task, &survey, &mut mark)
         });
         if let Err(fault) = compared {
@@ -234,6 +237,15 @@ fn compare_moves(task: &mut Task, survey: &Survey, mark: &mut Mark) -> Result<()
         }
     }
     (mark.missing, mark.extra) = (Some(missing), Some(extra));
+    Ok(())
+}
+
+/// Moves that assert what they have done can agree once, and still be of no use to a search.
+fn ask_again(task: &mut Task, survey: &Survey, mark: &mut Mark) -> Result<(), Fault> {
+    let (numbered, mut findings) = (Numbered::moves(task), Findings::default());
+    if moves::find_impure(task, survey, &numbered, &mut findings)? {
+        mark.note(Verdict::Differs, findings.into_sorted().pop().map(|impure| impure.diagnostic));
+    }
     Ok(())
 }
 

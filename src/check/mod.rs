@@ -11,6 +11,7 @@ mod finding;
 mod firing;
 mod ignored;
 mod mark;
+mod misshapen;
 mod moves;
 mod numbered;
 mod one_way;
@@ -78,6 +79,8 @@ pub(crate) struct Checked {
     pub(crate) unjudged: Vec<String>,
     /// Whether states are integers that may number a board, though no board is known.
     pub(crate) lacks_board: bool,
+    /// One of the last states that were met, where a limit came while their numbers were still growing.
+    pub(crate) growing: Option<String>,
     /// The number of warnings, from loading and about costs, that are not among the findings.
     pub(crate) other_warnings: usize,
     pub(crate) tier: TierReport,
@@ -103,7 +106,9 @@ pub(crate) fn check(
 ) -> Result<Checked, Fault> {
     let mut findings = Findings::default();
     calls::find_undefined(task, &mut findings);
-    for ignored in ignored::predicates(task).into_iter().chain(ignored::second_start(task)) {
+    for ignored in
+        ignored::predicates(task).into_iter().chain(ignored::second_start(task)).chain(ignored::stray_facts(task))
+    {
         findings.add(Finding::from_warning(Kind::Ignored, ignored));
     }
     warnings.extend(costs::negative(task));
@@ -119,6 +124,7 @@ pub(crate) fn check(
         judged: Judged::Unfinished,
         unjudged: Vec::new(),
         lacks_board: numbering.is_none() && task.board.is_none() && may_number_a_board(&survey),
+        growing: survey.growing(task).map(|number| survey.show(task, number)),
         other_warnings: 0,
         tier: survey.tier.clone(),
     };
@@ -142,7 +148,7 @@ pub(crate) fn check(
     }
     if matches!(checked.ended_by, Some(Kind::Unevaluated | Kind::NoEnd)) {
         // The fault is what the limit was met for.
-        checked.stop = None;
+        (checked.stop, checked.growing) = (None, None);
     }
     for diagnostic in warnings.extract_if(.., |warning| warning.topic == Some(Topic::SingletonVariables)) {
         findings.add(Finding::from_warning(Kind::Singleton, diagnostic));
@@ -194,8 +200,10 @@ fn is_runaway(task: &Task, limit: Limit) -> bool {
 
 fn no_end(exceeded: Diagnostic, asked: Option<String>, limit: Limit) -> Finding {
     let asked = asked.map(|asked| format!(", when asked for {asked}")).unwrap_or_default();
-    let cause =
-        exceeded.hint.as_deref().unwrap_or("does a rule call itself with nothing that brings it nearer to an end?");
+    let cause = exceeded.hint.as_deref().unwrap_or(
+        "does a rule call itself with nothing that brings it nearer to an end, or does a goal such as `repeat` or \
+         `length(_, N)` have endless answers?",
+    );
     let flag = match limit {
         Limit::Time => "--timeout",
         Limit::Memory => "--max-memory",
@@ -241,10 +249,14 @@ fn examine(
         one_way::find(task, &survey, &numbered, findings)?;
         if is_whole {
             firing::find_never_fires(task, &survey, &numbered, findings)?;
+            firing::find_idle_unsafe(task, &survey, &numbered, findings)?;
         }
         firing::find_stray_cuts(task, &survey, &numbered, findings)?;
     }
     let goals = reach::goals_among(task, &survey, findings)?;
+    if is_whole {
+        misshapen::find(task, &survey, &numbered, &goals, findings)?;
+    }
     if is_whole && goals.is_empty() {
         reach::report_goal(task, &survey, findings);
     }

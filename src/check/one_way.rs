@@ -1,6 +1,7 @@
 //! Moves that cannot be undone, in rules where that looks like a slip.
 //!
 //! It does where nearly all moves can be undone, or where there are a few kinds of move and most have their opposite.
+//! So it does where only the moves into dead ends cannot, which is what a guard on the wrong state gives.
 //! But a move that changes more of the state than any reversible one, as a push does in Sokoban, is of another kind.
 
 use std::hash::Hash;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::finding::{Case, Finding, Findings, Kind};
 use super::numbered::{Numbered, is_table_entry};
+use super::reach::goals_among;
 use super::survey::Survey;
 use crate::problem::{Fault, Task};
 use crate::term::Term;
@@ -17,6 +19,8 @@ use crate::term::Term;
 const REVERSIBLE_PERCENT: usize = 85;
 /// The same for kinds of move, which are a piece's jumps or the clauses, where there are neither few nor many.
 const PAIRED_PERCENT: usize = 70;
+/// The same where every other move leads to a state that has no move.
+const DEAD_END_PERCENT: usize = 30;
 const FEWEST_JUMPS: usize = 6;
 const FEWEST_CLAUSES: usize = 5;
 const MOST_KINDS: usize = 32;
@@ -30,8 +34,17 @@ pub(super) fn find(task: &mut Task, survey: &Survey, moves: &Numbered, findings:
     let one_way = |from| judged(from).filter(move |&to| graph.edge(to, from).is_none());
     let all: usize = (0..expanded).map(|from| judged(from).count()).sum();
     let reversible = all - (0..expanded).map(|from| one_way(from).count()).sum::<usize>();
+    let ends = || (0..expanded).flat_map(one_way);
+    let only_into_dead_ends = reversible < all
+        && 100 * reversible >= DEAD_END_PERCENT * all
+        && ends().all(|to| graph.successors(to).is_empty())
+        && {
+            let goals = goals_among(task, survey, findings)?;
+            ends().any(|to| goals.binary_search(&to).is_err())
+        };
     let looks_like_a_slip = reversible < all
         && (100 * reversible >= REVERSIBLE_PERCENT * all
+            || only_into_dead_ends
             || has_unpaired_jumps(task, survey)
             || has_unpaired_clauses(task, survey, moves)?);
     if !looks_like_a_slip {
@@ -52,8 +65,13 @@ pub(super) fn find(task: &mut Task, survey: &Survey, moves: &Numbered, findings:
             findings.count(Case { kind: Kind::OneWay, clause, subject: (state, next), size: 0 }, || {
                 let (from, to, percent) = (survey.show(task, from), survey.show(task, to), 100 * reversible / all);
                 let message = format!("{from} -> {to} cannot be undone, though {percent}% of all moves can");
-                let hint =
-                    format!("if {to} -> {from} should be a move, its clause is missing or its guard is too strict");
+                let hint = if only_into_dead_ends {
+                    format!(
+                        "no move leads on from {to}: does a guard test the state before the move, and not the next?"
+                    )
+                } else {
+                    format!("if {to} -> {from} should be a move, its clause is missing or its guard is too strict")
+                };
                 Finding::new(Kind::OneWay, message, moves.place(clause), hint).at_state(task.machine.to_term(state))
             });
         }

@@ -8,6 +8,11 @@ use crate::problem::{Fault, Task, Tier, TierReport, Watcher};
 use crate::search::{Budget, Explored, StateGraph, Stop};
 use crate::term::{Atom, Number, Term};
 
+/// How many states are looked at for their numbers, at each of two stages of a survey.
+const SAMPLED_STATES: usize = 200;
+/// The earlier stage is this many times smaller. Numbers without a bound double meanwhile, in up to three dimensions.
+const GROWTH_OF_SURVEY: usize = 16;
+
 pub(super) struct Survey {
     /// Its states belong to the task's machine.
     pub(super) explored: Explored<Ground, Number>,
@@ -45,6 +50,20 @@ impl Survey {
     pub(super) fn stop(&self, task: &mut Task) -> Option<Stop<Term, Number>> {
         let stop = self.explored.stop.as_ref()?;
         Some(Stop { limit: stop.limit, lower_bound: None, recent: task.machine.outline(stop.recent) })
+    }
+
+    /// The late state with the largest number, where a limit ended the survey and that number was still growing.
+    pub(super) fn growing(&self, task: &Task) -> Option<u32> {
+        let size = |number: usize| {
+            let state = task.machine.outline(self.explored.states[number]);
+            state.subterms().filter_map(Term::as_number).map(|value| value.to_float().abs() as u64).max()
+        };
+        let largest_before = |end: usize| {
+            (end.checked_sub(SAMPLED_STATES)?..end).filter_map(|number| Some((size(number)?, number))).max()
+        };
+        let all = self.explored.stop.as_ref().map(|_| self.explored.states.len())?;
+        let ((early, _), (late, number)) = (largest_before(all / GROWTH_OF_SURVEY)?, largest_before(all)?);
+        (late / 2 > early).then_some(number as u32)
     }
 
     /// The states whose moves are known, nearest to the start first.

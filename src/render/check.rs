@@ -83,6 +83,11 @@ fn notes(checked: &Checked) -> impl Iterator<Item = String> {
         };
         format!("The check is partial: it stopped {cause}.")
     });
+    let growing = checked.growing.as_ref().map(|state| {
+        format!(
+            "The numbers in the states were still growing, as in {state}. Unless that is meant, a bound is missing."
+        )
+    });
     let ended = checked.ended_by.map(|kind| match kind {
         Kind::Undefined => "The check is partial: an undefined predicate hides some moves.".into(),
         _ => format!("The check is partial: it ended at the {} error. Repair that, and check again.", kind.name()),
@@ -105,5 +110,5 @@ fn notes(checked: &Checked) -> impl Iterator<Item = String> {
             grouped(goals as u64)
         )),
     };
-    [partial, ended, board, heuristic].into_iter().flatten().chain(unjudged)
+    [partial, growing, ended, board, heuristic].into_iter().flatten().chain(unjudged)
 }

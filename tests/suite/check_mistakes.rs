@@ -232,3 +232,61 @@ fn an_error_shows_the_users_goal_and_nothing_round_it() {
     let failed = run("move(N, M) :- M is 6 // N - 1.", &["6"]).exits(2).complains("the search was calling move(0,_)");
     assert!(!failed.stderr.contains("catch"), "{}", failed.stderr);
 }
+
+#[test]
+fn a_clause_that_reuses_its_variable_makes_no_move_and_one_that_waits_is_meant() {
+    let reused = format!("{LINE}move(N, N) :- Step is min(N, 2), N is N - Step.");
+    assert_eq!(findings(&reused, &["0"]), ["never-fires:3"]);
+    run(&reused, &["0"]).prints("a new value needs a new variable");
+    let waiting = "move(0, 1, go, 1).\nmove(N, N, wait, Cost) :- Cost is N + 1.\nmove(N, N, stay, 1) :- N > 0.";
+    assert_eq!(findings(waiting, &["0"]), NONE);
+}
+
+#[test]
+fn an_unsafe_test_that_rules_nothing_out_is_reported() {
+    for test in ["unsafe(s(N)) :- N > 5.", "unsafe(N) :- N > 5, N < 3.", "unsafe('7')."] {
+        assert_eq!(findings(&format!("{LINE}{test}"), &["0"]), ["never-fires:3"], "{test}");
+    }
+    assert_eq!(findings(&format!("{LINE}unsafe(N) :- N > 5."), &["0"]), NONE);
+    assert_eq!(findings("move(A, B) :- B is A + 1, \\+ unsafe(B).\nunsafe(3).", &["0"]), NONE);
+}
+
+#[test]
+fn a_guard_on_the_state_before_the_move_is_found_by_its_dead_ends() {
+    let rules = "move(A, B) :- member(D, [1, -1]), B is A + D, between(1, 4, A).";
+    assert_eq!(findings(rules, &["1"]), ["one-way:1 x2"]);
+    run(rules, &["1"]).prints("the state before the move");
+    assert_eq!(findings(&format!("{rules}\ngoal(0).\ngoal(5)."), &["1"]), NONE);
+}
+
+#[test]
+fn a_next_state_in_another_form_is_found_unless_something_reads_it() {
+    let rules = |next: &str| format!("move(s(A, B), s(C, B)) :- A < 3, C is A + 1.\nmove(s(A, 0), {next}).\n");
+    for next in ["state(A, 1)", "s(A-1)"] {
+        assert_eq!(findings(&rules(next), &["s(0,0)"]), ["one-way:2 x4"], "{next}");
+    }
+    for reader in ["move(t(3, B), s(3, B)).", "goal(t(3, _))."] {
+        assert_eq!(findings(&(rules("t(A, 1)") + reader), &["s(0,0)"]), NONE, "{reader}");
+    }
+}
+
+#[test]
+fn a_fact_that_misses_its_table_is_ignored() {
+    let rules = |last: &str| format!("move(A, B) :- road(A, B).\nroad(a, b).\nroad(b, c).\nroad(c, d).\n{last}");
+    for last in ["raod(d, e).", "road(d-e).", "road(d, e, 5)."] {
+        assert_eq!(findings(&rules(last), &["a"]), ["ignored:5"], "{last}");
+    }
+    for last in ["road2(d, e).", "rail(d, e).", "road(A) :- road(A, _).", "road(d).\nshow :- road(_)."] {
+        assert_eq!(findings(&rules(last), &["a"]), NONE, "{last}");
+    }
+}
+
+#[test]
+fn a_partial_check_says_where_numbers_grow_without_a_bound() {
+    let steps = "move(X/Y, U/V) :- member(A/B, [0/1, 1/0, 0/(-1), -1/0]), U is X + A, V is Y + B";
+    let notes = |rules: &str| run(rules, &["0/0", "--max-expanded", "4000"]).exits(0).stdout;
+    assert!(notes(&format!("{steps}.")).contains("still growing"));
+    assert!(!notes(&format!("{steps}, abs(U) < 30, abs(V) < 30.")).contains("still growing"));
+    let tiles = kdsearch(&["puzzle15", "check", "--heuristic", "zero", "--max-expanded", "2000"]).prints("partial");
+    assert!(!tiles.stdout.contains("still growing"));
+}

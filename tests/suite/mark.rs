@@ -127,3 +127,15 @@ fn text_from_a_submission_stays_text() {
     let table = scratch.run(&["ref.pl", "mark", name]).stdout;
     assert!(!table.contains('\x1b') && !csv.contains('\x1b'), "{table}");
 }
+
+#[test]
+fn moves_that_agree_only_the_first_time_differ_and_a_memo_table_does_not() {
+    let steps = format!(":- dynamic seen/2.\n{}", RIGHT.replace("move", "step"));
+    let once = format!("{steps}move(A, B) :- step(A, B), \\+ seen(A, B), assertz(seen(A, B)).");
+    let memo = format!(
+        "{steps}move(A, B) :- ( seen(A, L) -> true ; findall(N, step(A, N), L), assertz(seen(A, L)) ), member(B, L)."
+    );
+    let rows = rows(REFERENCE, &[&once, &memo], &[]);
+    assert_eq!(column(&rows, "verdict"), ["differs", "same"]);
+    assert!(column(&rows, "counterexample")[0].contains("not when the rules were asked again"));
+}
