@@ -23,7 +23,7 @@ impl From<Number> for Scalar {
     fn from(number: Number) -> Self {
         match number {
             Number::Integer(value) => Self::Integer(value),
-            Number::Float(value) => Self::Float(value.to_bits()),
+            Number::Float(value) => Self::Float(value.get().to_bits()),
         }
     }
 }

@@ -27,18 +27,18 @@ pub(super) fn is_within(left: Number, right: Number, tolerance: f64) -> bool {
 impl Cost for Number {
     const ZERO: Self = Self::Integer(0);
 
-    #[inline]
+    #[inline(always)]
     fn plus(self, other: Self) -> Option<Self> {
         if let (Self::Integer(left), Self::Integer(right)) = (self, other) {
             return left.checked_add(right).map(Self::Integer);
         }
         let (left, right) = (self.to_float(), other.to_float());
         let sum = left + right;
-        if sum < f64::MAX && sum > f64::MIN { Some(Self::Float(sum)) } else { extreme_sum(left, right) }
+        if sum < f64::MAX && sum > f64::MIN { Some(Self::float(sum)) } else { extreme_sum(left, right) }
     }
 
     /// That of the float, wherever floats are exact. It then fits a word, which makes the queue of a search quick.
-    #[inline]
+    #[inline(always)]
     fn rank(self) -> i128 {
         let value = self.to_float();
         if (0.0..EXACT).contains(&value) { value.abs().to_bits().into() } else { rare_rank(self) }
@@ -48,7 +48,7 @@ impl Cost for Number {
 #[cold]
 #[inline(never)]
 fn extreme_sum(left: f64, right: f64) -> Option<Number> {
-    left.plus(right).map(Number::Float)
+    left.plus(right).map(Number::float)
 }
 
 /// Past [`EXACT`] every number is whole, so ranks go on in steps of one. Past the integers they follow the floats again.
@@ -76,7 +76,7 @@ mod tests {
         let sizes =
             [0.0, 1e-300, 0.5, 1.0, 1.5, 3.0, 2f64.powi(53), 2f64.powi(63), 1e19, 2f64.powi(64), 1e300, f64::INFINITY];
         let floats = sizes.into_iter().flat_map(|size| [size, -size]);
-        let numbers: Vec<_> = integers.map(Number::Integer).into_iter().chain(floats.map(Number::Float)).collect();
+        let numbers: Vec<_> = integers.map(Number::Integer).into_iter().chain(floats.map(Number::float)).collect();
         for &left in &numbers {
             for &right in &numbers {
                 assert_eq!(Some(left.rank().cmp(&right.rank())), left.compare(right), "{left:?} and {right:?}");

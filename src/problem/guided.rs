@@ -61,7 +61,7 @@ impl<S: RuleSpace> Space for Guided<'_, S> {
             estimate if estimate.is_nan() => Err(Fault::from(Diagnostic::error("the heuristic gave NaN")).into()),
             // Whole estimates keep the sums with integer costs exact.
             estimate if estimate == (estimate as i64) as f64 => Ok(Number::Integer(estimate as i64)),
-            estimate => Ok(Number::Float(estimate)),
+            estimate => Ok(Number::float(estimate)),
         }
     }
 

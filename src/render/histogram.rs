@@ -20,7 +20,7 @@ pub(crate) struct Bar {
 pub(crate) fn bars(layers: &[(Number, u64)]) -> Vec<Bar> {
     let text = |distance: Number| match distance {
         Number::Integer(value) => value.to_string(),
-        Number::Float(value) => short_number(value),
+        Number::Float(value) => short_number(value.get()),
     };
     let farthest = layers.last().map_or(0.0, |layer| layer.0.to_float());
     let width = ((farthest + 1.0) / MOST_BARS as f64).ceil();
@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn many_distances_share_bars_and_no_state_is_lost() {
-        for distance in [Number::Integer, |step| Number::Float(step as f64 / 7.0)] {
+        for distance in [Number::Integer, |step| Number::float(step as f64 / 7.0)] {
             for length in [1, 64, 65, 128, 1335] {
                 let bars = bars(&(0..length).map(|step| (distance(step), 3)).collect::<Vec<_>>());
                 assert!(bars.len() <= MOST_BARS && bars.len() * 2 >= MOST_BARS.min(length as usize));

@@ -45,7 +45,7 @@ pub(crate) fn number(number: Number) -> Value {
     match number {
         Number::Integer(value) => value.into(),
         // JSON has no infinity, and the largest number is still a true bound.
-        Number::Float(value) => value.clamp(f64::MIN, f64::MAX).into(),
+        Number::Float(value) => value.get().clamp(f64::MIN, f64::MAX).into(),
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> StepLog<'a> {
     }
 
     fn valued(&self, Valued { state, cost, estimate }: &Valued) -> Object {
-        let total = cost.plus(*estimate).unwrap_or(Number::Float(cost.to_float() + estimate.to_float()));
+        let total = cost.plus(*estimate).unwrap_or(Number::float(cost.to_float() + estimate.to_float()));
         let [g, h, f] = [*cost, *estimate, total].map(json::number);
         json::object([("state", self.text(state).into()), ("g", g), ("h", h), ("f", f)])
     }

@@ -10,7 +10,7 @@ use crate::term::Number;
 pub(crate) fn number(number: Number) -> String {
     match number {
         Number::Integer(value) => value.to_string(),
-        Number::Float(value) => format_float(value),
+        Number::Float(value) => format_float(value.get()),
     }
 }
 

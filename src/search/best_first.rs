@@ -69,7 +69,7 @@ impl<S: Space> BestFirst<S> {
     }
 
     /// Takes the best node out of the queue.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self, run: &mut Run<S>) -> Option<Waiting<S::Cost>> {
         loop {
             let (best, soon) = self.frontier.pop(&mut run.meter)?;
@@ -163,7 +163,7 @@ impl<S: Space> BestFirst<S> {
 }
 
 impl Order {
-    #[inline]
+    #[inline(always)]
     fn waiting<C: Cost>(self, node: u32, cost: C, estimate: C) -> Result<Waiting<C>, Limit> {
         let key = match self {
             Self::Total => (add(cost, estimate)?.rank(), -cost.rank()),

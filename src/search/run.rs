@@ -18,7 +18,7 @@ impl<Error> From<Limit> for Halt<Error> {
 pub(super) type Halting<T, S> = Result<T, Halt<<S as Space>::Error>>;
 
 /// The sum of two costs.
-#[inline]
+#[inline(always)]
 pub(super) fn add<C: Cost>(left: C, right: C) -> Result<C, Limit> {
     left.plus(right).ok_or(Limit::CostOverflow)
 }
@@ -74,14 +74,18 @@ impl<'a, S: Space> Run<'a, S> {
         self.space.steps(state, (!self.is_blind).then_some(estimate), steps).map_err(Halt::Failed)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn moved(
         &mut self,
         from: &S::State,
         step: &StepOf<S>,
         queued: Option<(S::Cost, S::Cost)>,
     ) -> Halting<(), S> {
-        if self.is_watched { self.observer.moved(self.space, from, step, queued).map_err(Halt::Failed) } else { Ok(()) }
+        if !self.is_watched {
+            return Ok(());
+        }
+        // With a copy, the step itself can stay in registers where nobody watches.
+        self.observer.moved(self.space, from, &step.clone(), queued).map_err(Halt::Failed)
     }
 
     pub(super) fn begin_round(&mut self, bound: Bound<S::Cost>) {

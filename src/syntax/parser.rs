@@ -370,7 +370,7 @@ pub(super) fn signed(magnitude: Magnitude, negative: bool) -> Option<Number> {
     match magnitude {
         Magnitude::Integer(value) if negative => 0_i64.checked_sub_unsigned(value).map(Number::Integer),
         Magnitude::Integer(value) => value.try_into().ok().map(Number::Integer),
-        Magnitude::Float(value) => Some(Number::Float(if negative && !value.is_nan() { -value } else { value })),
+        Magnitude::Float(value) => Some(Number::float(if negative && !value.is_nan() { -value } else { value })),
         Magnitude::TooLarge => None,
     }
 }

@@ -34,11 +34,11 @@ pub(crate) fn apply(name: Atom, operands: &[Number]) -> Value {
 
 fn constant(name: Atom) -> Option<Number> {
     Some(match name.name() {
-        "pi" => Float(consts::PI),
-        "e" => Float(consts::E),
-        "inf" | "infinite" => Float(f64::INFINITY),
-        "nan" => Float(f64::NAN),
-        "epsilon" => Float(f64::EPSILON),
+        "pi" => Number::float(consts::PI),
+        "e" => Number::float(consts::E),
+        "inf" | "infinite" => Number::float(f64::INFINITY),
+        "nan" => Number::float(f64::NAN),
+        "epsilon" => Number::float(f64::EPSILON),
         "max_integer" => Integer(i64::MAX),
         "min_integer" => Integer(i64::MIN),
         _ => return None,
@@ -94,21 +94,23 @@ impl Unary {
                 Ok(operand)
             }
             (Self::Negate, Integer(value)) => exact(value.checked_neg()),
-            (Self::Negate, Float(value)) => Ok(Float(-value)),
+            (Self::Negate, Float(value)) => Ok(Number::float(-value.get())),
             (Self::Absolute, Integer(value)) => exact(value.checked_abs()),
-            (Self::Absolute, Float(value)) => Ok(Float(value.abs())),
+            (Self::Absolute, Float(value)) => Ok(Number::float(value.get().abs())),
             (Self::Sign, Integer(value)) => Ok(Integer(value.signum())),
-            (Self::Sign, Float(value)) => Ok(Float(if value == 0.0 { 0.0 } else { value.signum() })),
+            (Self::Sign, Float(value)) => {
+                Ok(Number::float(if value.get() == 0.0 { 0.0 } else { value.get().signum() }))
+            }
             (Self::Complement, _) => Ok(Integer(!integer(operand)?)),
             (Self::Successor, _) => exact(integer(operand)?.checked_add(1)),
             (Self::HighestBit, _) => Ok(Integer(positive(operand)?.ilog2().into())),
             (Self::LowestBit, _) => Ok(Integer(positive(operand)?.trailing_zeros().into())),
             (Self::CountBits, _) => Ok(Integer(integer(operand)?.count_ones().into())),
-            (Self::Round, Float(value)) => whole(value.round()),
-            (Self::Truncate, Float(value)) => whole(value.trunc()),
-            (Self::Floor, Float(value)) => whole(value.floor()),
-            (Self::Ceiling, Float(value)) => whole(value.ceil()),
-            (Self::ToFloat, _) => Ok(Float(operand.to_float())),
+            (Self::Round, Float(value)) => whole(value.get().round()),
+            (Self::Truncate, Float(value)) => whole(value.get().trunc()),
+            (Self::Floor, Float(value)) => whole(value.get().floor()),
+            (Self::Ceiling, Float(value)) => whole(value.get().ceil()),
+            (Self::ToFloat, _) => Ok(Number::float(operand.to_float())),
             (Self::IntegerPart, Float(_)) => real(f64::trunc),
             (Self::FractionalPart, Integer(_)) => Ok(Integer(0)),
             (Self::FractionalPart, Float(_)) => real(f64::fract),
@@ -189,7 +191,7 @@ impl Binary {
             (Self::Power, _) if left == Integer(0) => Ok(left),
             (Self::Power, _) => finite(x.powf(y)),
             (Self::Atan2, _) => finite(x.atan2(y)),
-            (Self::CopySign, _) => Ok(Float(x.copysign(y))),
+            (Self::CopySign, _) => Ok(Number::float(x.copysign(y))),
             (Self::Log, _) => finite(y.ln() / x.ln()),
             (Self::GetBit, Some(_)) => Err(ArithmeticError::Undefined),
             (_, Some((_, 0))) if !matches!(self, Self::Gcd) => Err(ArithmeticError::ZeroDivisor),
@@ -240,7 +242,7 @@ fn finite(value: f64) -> Value {
     match value {
         _ if value.is_nan() => Err(ArithmeticError::Undefined),
         _ if value.is_infinite() => Err(ArithmeticError::FloatOverflow),
-        _ => Ok(Float(value)),
+        _ => Ok(Number::float(value)),
     }
 }
 
@@ -252,7 +254,7 @@ fn whole(value: f64) -> Value {
 fn integer(number: Number) -> Result<i64, ArithmeticError> {
     match number {
         Integer(value) => Ok(value),
-        Float(value) => Err(ArithmeticError::NotInteger(value)),
+        Float(value) => Err(ArithmeticError::NotInteger(value.get())),
     }
 }
 
@@ -298,6 +300,6 @@ mod tests {
         assert_eq!(Binary::Divide.apply(Integer(i64::MIN), Integer(-1)), overflow);
         assert_eq!(Binary::Gcd.apply(Integer(i64::MIN), Integer(0)), overflow);
         assert_eq!(Unary::Absolute.apply(Integer(i64::MIN)), overflow);
-        assert_eq!(Unary::Truncate.apply(Float(1e19)), overflow);
+        assert_eq!(Unary::Truncate.apply(Number::float(1e19)), overflow);
     }
 }

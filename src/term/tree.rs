@@ -59,7 +59,7 @@ impl Term {
     pub(crate) fn as_number(&self) -> Option<Number> {
         match *self {
             Self::Integer(value) => Some(Number::Integer(value)),
-            Self::Float(value) => Some(Number::Float(value)),
+            Self::Float(value) => Some(Number::float(value)),
             _ => None,
         }
     }
@@ -95,7 +95,7 @@ impl From<Number> for Term {
     fn from(number: Number) -> Self {
         match number {
             Number::Integer(value) => Self::Integer(value),
-            Number::Float(value) => Self::Float(value),
+            Number::Float(value) => Self::Float(value.get()),
         }
     }
 }

@@ -126,7 +126,9 @@ fn by_some_approach<T>(
     if has_collections {
         // These make many small rules, which take longer though nothing is wrong. Past that, more time seldom helps.
         attempts.truncate(source.approaches.len());
-        attempts[0].1 = source.budget.min(if is_moves { 4 } else { 2 } * FIRST_BUDGET);
+        if source.budget >= FIRST_BUDGET {
+            attempts[0].1 = if is_moves { 4 } else { 2 } * FIRST_BUDGET;
+        }
         attempts.dedup_by(|later, _| later.0 == Approach::Merging);
     }
     let mut first_refusal = None;

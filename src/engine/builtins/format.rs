@@ -172,7 +172,7 @@ fn typed(machine: &mut Machine, letter: char, count: Option<usize>, argument: Ce
         ('f', Some(number)) => match number {
             Number::Integer(value) if precision > 0 => format!("{value}.{}", "0".repeat(precision)),
             Number::Integer(value) => value.to_string(),
-            Number::Float(value) => fixed(value, precision),
+            Number::Float(value) => fixed(value.get(), precision),
         },
         ('e', Some(number)) => scientific(number.to_float(), precision),
         ('g', Some(number)) => shortest(number.to_float(), precision.max(1)),

@@ -59,7 +59,7 @@ impl Machine {
     pub(super) fn atomic_text(&self, cell: Cell) -> Option<Cow<'static, str>> {
         match self.heap.as_number(cell) {
             Some(Number::Integer(value)) => Some(value.to_string().into()),
-            Some(Number::Float(value)) => Some(syntax::format_float(value).into()),
+            Some(Number::Float(value)) => Some(syntax::format_float(value.get()).into()),
             None => (cell.is(Tag::Atom) || cell.is(Tag::Text)).then(|| cell.name().name().into()),
         }
     }

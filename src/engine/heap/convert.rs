@@ -19,7 +19,7 @@ pub(super) fn encode_number(cells: &mut Vec<Cell>, number: Number) -> Cell {
             Some(cell) => return cell,
             None => (Cell::INTEGER_BOX, value as u64),
         },
-        Number::Float(value) => (Cell::FLOAT_BOX, value.to_bits()),
+        Number::Float(value) => (Cell::FLOAT_BOX, value.get().to_bits()),
     };
     cells.extend_from_slice(&[functor, Cell::small((bits >> 32) as i64), Cell::small((bits as u32).into())]);
     Cell::pointer(Tag::Boxed, cells.len() - 3)
@@ -33,7 +33,7 @@ pub(super) fn decode_number(read: impl Fn(usize) -> Cell, cell: Cell) -> Option<
     let start = cell.address();
     let bits = read(start + 1).as_small()? << 32 | read(start + 2).as_small()?;
     Some(if read(start) == Cell::FLOAT_BOX {
-        Number::Float(f64::from_bits(bits as u64))
+        Number::float(f64::from_bits(bits as u64))
     } else {
         Number::Integer(bits)
     })
@@ -50,7 +50,7 @@ pub(super) fn encode<'a>(cells: &mut Vec<Cell>, terms: impl IntoIterator<Item = 
         cells[address] = match term {
             Term::Variable(number) => *variables.entry(*number).or_insert(Cell::reference(address)),
             Term::Integer(value) => encode_number(cells, Number::Integer(*value)),
-            Term::Float(value) => encode_number(cells, Number::Float(*value)),
+            Term::Float(value) => encode_number(cells, Number::float(*value)),
             Term::Atom(name) => Cell::atom(*name),
             Term::Text(text) => Cell::text(Atom::new(text)),
             Term::Compound(compound) => {

@@ -113,9 +113,9 @@ impl Machine {
         let value = match (name.name(), operands) {
             ("random", &[Number::Integer(bound @ 1..)]) => Number::Integer(self.generator()?.i64(0..bound)),
             ("random", &[Number::Integer(bound)]) => return Err(ArithmeticError::NotPositive(bound).into()),
-            ("random", &[Number::Float(bound)]) => return Err(ArithmeticError::NotInteger(bound).into()),
-            ("random_float", []) => Number::Float(self.generator()?.f64().max(f64::MIN_POSITIVE)),
-            ("cputime", []) => Number::Float(super::limits::cpu_seconds()),
+            ("random", &[Number::Float(bound)]) => return Err(ArithmeticError::NotInteger(bound.get()).into()),
+            ("random_float", []) => Number::float(self.generator()?.f64().max(f64::MIN_POSITIVE)),
+            ("cputime", []) => Number::float(super::limits::cpu_seconds()),
             ("realtime", []) => Number::Integer(super::limits::epoch_seconds() as i64),
             _ => return Err(signal::arithmetic(ArithmeticError::UnknownFunction, name, operands.len())),
         };

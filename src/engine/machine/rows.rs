@@ -75,7 +75,7 @@ impl Machine {
             let cell = match value {
                 Scalar::Atom(name) => Cell::atom(name),
                 Scalar::Integer(value) => self.heap.number(Number::Integer(value)),
-                Scalar::Float(bits) => self.heap.number(Number::Float(f64::from_bits(bits))),
+                Scalar::Float(bits) => self.heap.number(Number::float(f64::from_bits(bits))),
             };
             // One variable may stand in two columns.
             if !self.heap.unify(self.registers.0[column], cell) {

@@ -20,7 +20,7 @@ impl Kind {
     pub(crate) fn read(self, word: i64) -> Number {
         match self {
             Self::Integer => Number::Integer(word),
-            Self::Float => Number::Float(f64::from_bits(word as u64)),
+            Self::Float => Number::float(f64::from_bits(word as u64)),
         }
     }
 
@@ -28,7 +28,7 @@ impl Kind {
     pub(crate) fn write(self, number: Number) -> Option<i64> {
         match (self, number) {
             (Self::Integer, Number::Integer(value)) => INTEGERS.holds(value).then_some(value),
-            (Self::Float, Number::Float(value)) => Some(value.to_bits() as i64),
+            (Self::Float, Number::Float(value)) => Some(value.get().to_bits() as i64),
             _ => None,
         }
     }

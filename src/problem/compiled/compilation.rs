@@ -192,10 +192,14 @@ impl Compilation {
         purpose: Purpose,
         allowance: Allowance,
     ) -> Result<Arc<Code>, Refusal> {
-        // A test or an estimate runs whole at every call, so past some size the engine, which branches, is quicker.
-        let budget = if purpose.gives_moves() { allowance.budget } else { allowance.budget.min(MOST_FOR_A_TEST) };
-        let generate = |routine| Code::new(routine, subject.method.backend, budget, allowance.proceed);
-        let code = self.routine(subject, tag, purpose, allowance).and_then(generate);
+        let routine = self.routine(subject, tag, purpose, allowance);
+        let budget = match &self.shape(tag).moves {
+            // What took long to unfold is not given up for a little more work.
+            Some(moves) if purpose.gives_moves() => allowance.budget.max(2 * moves.work),
+            // A test or an estimate runs whole at every call, so past some size the engine, which branches, is quicker.
+            _ => allowance.budget.min(MOST_FOR_A_TEST),
+        };
+        let code = routine.and_then(|routine| Code::new(routine, subject.method.backend, budget, allowance.proceed));
         let code = code.map(Arc::new).map_err(|refusal| subject.placed(purpose, refusal));
         let keeps_unsafe = self.shape(tag).moves.as_ref().is_some_and(|moves| moves.keeps_unsafe);
         *self.slot(tag, purpose) = match &code {

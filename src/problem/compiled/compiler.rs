@@ -7,6 +7,7 @@ use web_time::Instant;
 use super::compilation::{Compilation, Slot};
 use super::pacing::{on_large_stack, share_of, steps_in};
 use super::subject::{Allowance, Subject};
+use super::verdicts::Verdicts;
 use super::{FORCED_BUDGET, LONGEST_BUDGET, warning};
 use crate::model::{Obstacle, Purpose, Trailer};
 use crate::problem::TierReport;
@@ -39,6 +40,8 @@ pub(super) struct Compiler<'a> {
     pub(super) obstacle: Option<Obstacle>,
     began: Instant,
     spent: Duration,
+    verdicts: Verdicts,
+    spare_output: Vec<[u64; 1]>,
 }
 
 impl<'a> Compiler<'a> {
@@ -49,7 +52,20 @@ impl<'a> Compiler<'a> {
         report: &'a mut TierReport,
     ) -> Self {
         let (began, spent) = (Instant::now(), Duration::ZERO);
-        Self { compilation, subject, is_forced, report, expansions: 0, bails: 0, obstacle: None, began, spent }
+        let (expansions, bails, obstacle, verdicts, spare_output) = Default::default();
+        Self {
+            compilation,
+            subject,
+            is_forced,
+            report,
+            expansions,
+            bails,
+            obstacle,
+            began,
+            spent,
+            verdicts,
+            spare_output,
+        }
     }
 
     /// The estimate for `key`, if code that is already compiled gives it.
@@ -61,7 +77,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Appends what compiled code gives for `key`, and says whether it could.
-    #[inline]
+    #[inline(always)]
     pub(super) fn answer<const GROUP: usize>(
         &mut self,
         key: &[u64],
@@ -175,24 +191,34 @@ impl<'a> Compiler<'a> {
         output: &mut Vec<[u64; GROUP]>,
         first: usize,
     ) -> bool {
-        let words = self.compilation.layout.words() + if purpose == Purpose::Neighbours { 0 } else { Trailer::WORDS };
-        let (length, mut kept, mut verdict) = (words / GROUP, first, Vec::<[u64; 1]>::new());
+        let key_words = self.compilation.layout.words();
+        let length = (key_words + if purpose == Purpose::Neighbours { 0 } else { Trailer::WORDS }) / GROUP;
+        let mut kept = first;
         for start in (first..output.len()).step_by(length) {
-            let key = output[start..].as_flattened();
-            // Picking each of several equal items gives the same state many times in a row.
-            if start == first || output[start..start + length] != output[start - length..start] {
-                verdict.clear();
-                if !self.answer(key, Purpose::UnsafeTest, 0, &mut verdict) {
-                    self.bails += 1;
-                    output.truncate(first);
-                    return false;
-                }
-            }
-            output.copy_within(start..start + length, kept);
-            kept += if verdict.is_empty() { length } else { 0 };
+            let Some(is_unsafe) = self.is_unsafe(&output[start..].as_flattened()[..key_words]) else {
+                self.bails += 1;
+                output.truncate(first);
+                return false;
+            };
+            (0..length).for_each(|group| output[kept + group] = output[start + group]);
+            kept += if is_unsafe { 0 } else { length };
         }
         output.truncate(kept);
         true
+    }
+
+    #[inline]
+    fn is_unsafe(&mut self, key: &[u64]) -> Option<bool> {
+        let place = Verdicts::place(key);
+        if let Some(known) = self.verdicts.get(place, key) {
+            return Some(known);
+        }
+        let mut answer = std::mem::take(&mut self.spare_output);
+        answer.clear();
+        let is_unsafe = self.answer(key, Purpose::UnsafeTest, 0, &mut answer).then_some(!answer.is_empty())?;
+        self.spare_output = answer;
+        self.verdicts.set(place, key, is_unsafe);
+        Some(is_unsafe)
     }
 
     fn note(&mut self, purpose: Purpose, obstacle: &Obstacle) {

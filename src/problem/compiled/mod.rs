@@ -27,6 +27,7 @@ mod survey;
 #[cfg(all(test, feature = "native"))]
 mod tests;
 mod trial;
+mod verdicts;
 
 use std::sync::Arc;
 use std::time::Duration;

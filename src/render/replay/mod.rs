@@ -233,7 +233,7 @@ fn result(search: &Recorded<'_>) -> String {
 /// JSON has no infinity, so the largest float stands for it.
 fn finite(number: Number) -> Value {
     match number {
-        Number::Float(value) => value.clamp(f64::MIN, f64::MAX).into(),
+        Number::Float(value) => value.get().clamp(f64::MIN, f64::MAX).into(),
         Number::Integer(value) => value.into(),
     }
 }

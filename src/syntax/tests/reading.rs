@@ -51,7 +51,7 @@ fn the_end_of_a_clause_is_found_outside_quotes_and_comments() {
 #[test]
 fn numbers_fit_in_64_bits_or_are_refused() {
     assert_eq!(parse_number("-9223372036854775808"), Some(Number::Integer(i64::MIN)));
-    assert_eq!(parse_number("+1.5e3"), Some(Number::Float(1500.0)));
+    assert_eq!(parse_number("+1.5e3"), Some(Number::float(1500.0)));
     assert_eq!(read("-1.5NaN"), read("1.5NaN"));
     for text in ["9223372036854775808", "99999999999999999999999", "1e999", "1 ", "--1", "", "1."] {
         assert_eq!(parse_number(text), None, "{text}");

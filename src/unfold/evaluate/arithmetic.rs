@@ -244,7 +244,7 @@ fn kind_of(number: Number) -> Kind {
 fn result_kinds(name: Atom, operands: &[Amount]) -> Vec<Kind> {
     let probe = |amount: &Amount, large: bool| match amount.kind {
         Kind::Integer => Number::Integer(if large { 2 } else { 1 }),
-        Kind::Float => Number::Float(if large { 2.5 } else { 0.5 }),
+        Kind::Float => Number::float(if large { 2.5 } else { 0.5 }),
     };
     let results = [[false, true], [true, false]].map(|sizes| {
         let numbers: Vec<Number> = operands.iter().zip(sizes).map(|(amount, large)| probe(amount, large)).collect();
