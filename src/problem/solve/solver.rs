@@ -373,7 +373,7 @@ impl<'r, 'a> Race<'r, '_, 'a> {
             let (verdict, findings) = best_first((&solver.plain.puzzle, packing), start, &mut estimate, turn, pace);
             (verdict, findings.lower_bound, findings.work, findings.states)
         });
-        solver.guide(start).credit += work;
+        solver.guide(start).credit += work * guidance.way.get().map_or(1, Walkway::work_per_child);
         (self.guided_bound, self.guided_work) = (self.guided_bound.max(bound), self.guided_work + work);
         self.solution.lower_bound = self.solution.lower_bound.max(bound);
         self.solution.states = self.solution.states.max(states);

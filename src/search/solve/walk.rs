@@ -11,10 +11,13 @@ use super::{Estimator, Hint};
 use crate::analysis::pieces::Pieces;
 use crate::analysis::pruning::Followers;
 use crate::analysis::puzzle::Contents;
+use crate::search::store::prefetch;
 
 const LANES: usize = 4;
 /// Boards are copied in blocks of this many cells.
 const BLOCK: usize = 32;
+/// About how many stages a child passes through, where there are many.
+const USUAL_STAGES: usize = 3;
 
 type Indexes = [u32; LANES];
 
@@ -97,6 +100,12 @@ impl Walkway {
         let longest = estimator.views.iter().map(|view| view.readings.len()).max().unwrap_or(0);
         let worths = (0..=255 * longest as u64).map(|sum| estimator.charges.worth(sum)).collect();
         Self { estimator, lists, moves, checks, sources, stages, worths, is_reversible }
+    }
+
+    /// How many times as long a child takes as one whose move changes a single index.
+    pub(crate) fn work_per_child(&self) -> u64 {
+        let sources: usize = self.moves.iter().map(|next| next.sources.len()).sum();
+        1 + (sources * self.stages.len().min(USUAL_STAGES) / (4 * self.moves.len().max(1))) as u64
     }
 }
 
@@ -304,16 +313,19 @@ impl<'a, 'h> Walk<'a, 'h> {
         let Stage { carries, steps, .. } = &way.stages[stage];
         let board = self.boards[self.path.len() * self.blocks..].as_flattened();
         let parent = self.indexes[node.indexes as usize + stage];
-        let (mut end, mut next_bound, mut at_least) = (places.start, self.next_bound, 0);
-        for place in places {
-            let mut child = self.children[place];
-            let made_by = &way.moves[child.made_by as usize];
+        for child in &self.children[places.clone()] {
             let mut indexes = parent;
-            for &(cell, first) in &way.sources[span(&made_by.sources)] {
+            for &(cell, first) in &way.sources[span(&way.moves[child.made_by as usize].sources)] {
                 let step = steps[first as usize + usize::from(board[cell as usize])];
                 indexes = std::array::from_fn(|lane| indexes[lane].wrapping_add(step[lane]));
             }
             self.indexes[child.indexes as usize + stage] = indexes;
+            (0..LANES).for_each(|lane| prefetch(entries[lane], indexes[lane] as usize));
+        }
+        let (mut end, mut next_bound, mut at_least) = (places.start, self.next_bound, 0);
+        for place in places {
+            let mut child = self.children[place];
+            let (made_by, indexes) = (&way.moves[child.made_by as usize], self.indexes[child.indexes as usize + stage]);
             for lane in 0..LANES {
                 child.partial += u32::from(entries[lane][indexes[lane] as usize]);
                 child.largest = child.largest.max(child.partial);
