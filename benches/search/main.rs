@@ -3,6 +3,7 @@
 //!
 //! Each figure is the median of whole processes, so loading and compiling count. Every answer is checked.
 
+mod collections;
 mod maps;
 mod peer;
 mod tuned;
@@ -80,7 +81,7 @@ fn row(workload: &Workload, solvers: &str, with_swipl: bool) -> Result<String, B
         command.args([solver, workload.name]);
         command
     };
-    let has_tuned = workload.puzzle != Puzzle::FifteenBestFirst;
+    let has_tuned = !matches!(workload.puzzle, Puzzle::FifteenBestFirst | Puzzle::Blocks | Puzzle::Lift);
     let swipl = workload.swipl().filter(|_| with_swipl);
     let commands = [Some(workload.kdsearch()), swipl, Some(own("--peer")), has_tuned.then(|| own("--tuned"))];
     Ok(format!("| `{}`: {} | {} |", workload.name, workload.description, cells(commands, workload.answer)?))

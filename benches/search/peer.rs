@@ -5,6 +5,7 @@ use std::array::from_fn;
 use arrayvec::ArrayVec;
 use pathfinding::prelude::{astar, bfs, bfs_reach, idastar};
 
+use crate::collections::{BLOCKS, PAIRS, restackings, rides};
 use crate::workloads::{
     DISCS, PANCAKES, Puzzle, SHUFFLED, SIDE, SMALL_TILES, SOLVED, beside, from_home, jumps, place_of,
 };
@@ -24,6 +25,8 @@ pub fn solve(puzzle: Puzzle) -> Option<usize> {
         Puzzle::Hanoi => {
             bfs(&[0; DISCS], |&pegs| lifts(pegs).collect::<ArrayVec<_, 3>>(), |pegs| *pegs == [2; DISCS])?.len() - 1
         }
+        Puzzle::Blocks => bfs_reach([BLOCKS as u8; BLOCKS], restackings).count(),
+        Puzzle::Lift => bfs(&(1, [[1, 1]; PAIRS]), rides, |(_, pairs)| *pairs == [[4, 4]; PAIRS])?.len() - 1,
         Puzzle::FifteenBestFirst => astar(&SHUFFLED, costed_slides, manhattan, |tiles| *tiles == SOLVED)?.1,
         Puzzle::FifteenDeepening => idastar(&SHUFFLED, costed_slides, manhattan, |tiles| *tiles == SOLVED)?.1,
     })

@@ -30,7 +30,7 @@ pub fn solve(puzzle: Puzzle) -> Option<usize> {
         Puzzle::SmallTiles => flood(nibbles(&SMALL_TILES) | 9 << 40, None, hashed(22), slides),
         Puzzle::Pancakes => flood(nibbles(&from_fn::<u8, PANCAKES, _>(|size| size as u8)), None, hashed(23), flips),
         Puzzle::Hanoi => flood(0, Some(2 * EACH_DISC), dense(1 << (2 * DISCS)), lifts),
-        Puzzle::FifteenBestFirst => return None,
+        Puzzle::FifteenBestFirst | Puzzle::Blocks | Puzzle::Lift => return None,
         Puzzle::FifteenDeepening => Deepening::solve()?,
     })
 }

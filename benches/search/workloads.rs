@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use crate::collections::{BLOCKS, PAIRS};
+
 pub const SIDE: usize = 2000;
 pub const PANCAKES: usize = 10;
 pub const DISCS: usize = 12;
@@ -17,6 +19,8 @@ pub enum Puzzle {
     SmallTiles,
     Pancakes,
     Hanoi,
+    Blocks,
+    Lift,
     FifteenBestFirst,
     FifteenDeepening,
 }
@@ -26,6 +30,8 @@ pub struct Workload {
     pub description: &'static str,
     pub puzzle: Puzzle,
     rules: &'static str,
+    /// Whether kdsearch gets no heuristic, and derives one.
+    is_derived: bool,
     start: String,
     /// Without one, every state is visited.
     goal: Option<String>,
@@ -40,6 +46,7 @@ pub fn all() -> Vec<Workload> {
         description,
         puzzle,
         rules,
+        is_derived: false,
         start,
         goal,
         answer,
@@ -49,6 +56,7 @@ pub fn all() -> Vec<Workload> {
         description,
         puzzle: Puzzle::FifteenDeepening,
         rules,
+        is_derived: false,
         start: write(&SHUFFLED),
         goal: Some(write(&SOLVED)),
         answer: SHUFFLED_MOVES,
@@ -56,6 +64,8 @@ pub fn all() -> Vec<Workload> {
     let (corner, pegs) =
         ((SIDE * SIDE).to_string(), [format!("[{},[],[]]", list(DISCS)), format!("[[],[],{}]", list(DISCS))]);
     let [first_peg, last_peg] = pegs;
+    let on_the_table = format!("{:?}", (1..=BLOCKS).map(|block| [block]).collect::<Vec<_>>());
+    let on_floor = |floor: u8| format!("{floor}-[{}]", vec![format!("{floor}-{floor}"); PAIRS].join(","));
     vec![
         blind(
             "knight",
@@ -91,6 +101,25 @@ pub fn all() -> Vec<Workload> {
         fifteen("ida-rows", "as a list of rows", "tests/data/styles/tiles_rows.pl", as_rows),
         fifteen("ida-places", "as each tile's place", "tests/data/styles/tiles_places.pl", as_places),
         fifteen("ida-compound", "with the blank's square", "tests/data/styles/tiles_compound.pl", as_compound),
+        Workload { is_derived: true, ..fifteen("solve", "with no heuristic", "rules/puzzle15.rules", as_list) },
+        blind(
+            "blocks",
+            "all of 9 blocks, as stacks",
+            Puzzle::Blocks,
+            "benches/search/blocks.pl",
+            on_the_table,
+            None,
+            4_596_553,
+        ),
+        blind(
+            "lift",
+            "16 pairs, as a sorted list",
+            Puzzle::Lift,
+            "benches/search/lift.pl",
+            on_floor(1),
+            Some(on_floor(4)),
+            183,
+        ),
     ]
 }
 
@@ -145,13 +174,13 @@ pub fn jumps(square: u32) -> impl Iterator<Item = u32> {
 impl Workload {
     pub fn kdsearch(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kdsearch"));
-        command
-            .args([self.rules, if self.goal.is_some() { "path" } else { "distances" }, &self.start])
-            .args(&self.goal)
-            .arg("--json");
-        if self.puzzle == Puzzle::FifteenDeepening {
-            command.args(["--strategy", "ida"]);
-        }
+        let (name, options): (_, &[&str]) = match self.puzzle {
+            _ if self.goal.is_none() => ("distances", &["--threads", "1"]),
+            _ if self.is_derived => ("solve", &["--threads", "1", "--heuristic", "zero"]),
+            Puzzle::FifteenDeepening => ("path", &["--strategy", "ida"]),
+            _ => ("path", &[]),
+        };
+        command.args([self.rules, name, &self.start]).args(&self.goal).args(options).arg("--json");
         command
     }
 
@@ -159,7 +188,7 @@ impl Workload {
         let search = match self.puzzle {
             // One style stands for all, since each takes minutes.
             Puzzle::FifteenDeepening if self.name == "ida-list" => "deepen",
-            Puzzle::FifteenBestFirst | Puzzle::FifteenDeepening => return None,
+            Puzzle::FifteenBestFirst | Puzzle::FifteenDeepening | Puzzle::Blocks | Puzzle::Lift => return None,
             _ => "flood",
         };
         let goal = format!(
