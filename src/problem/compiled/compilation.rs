@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::LONGEST_BUDGET;
 use super::closed::ClosedRules;
 use super::code::Code;
 use super::modelling::{self, Patience};
@@ -12,7 +13,7 @@ use crate::model::routine::MoveOutput;
 use crate::model::{Amount, Layout, Obstacle, Purpose, Routine, RuleSet, SharedMoves};
 use crate::problem::conventions::Conventions;
 use crate::term::Term;
-use crate::unfold::Refusal;
+use crate::unfold::{FIRST_BUDGET, Refusal};
 
 /// After this many wider layouts, states that do not fit are left to the engine.
 const MOST_WIDENINGS: u32 = 6;
@@ -122,7 +123,9 @@ impl Compilation {
         if conventions.heuristic.is_some() {
             let _ = compilation.compile(subject, 0, Purpose::Estimate, allowance);
         }
-        compilation.compile(subject, 0, compilation.usual_purpose(), allowance)?;
+        // A first attempt that has come this far goes on, since a second would unfold the same moves again.
+        let budget = if allowance.budget == FIRST_BUDGET { LONGEST_BUDGET } else { allowance.budget };
+        compilation.compile(subject, 0, compilation.usual_purpose(), Allowance { budget, ..allowance })?;
         if conventions.goal_test.is_some() && conventions.goal_state.is_none() {
             let _ = compilation.compile(subject, 0, Purpose::GoalTest, allowance);
         }
@@ -192,14 +195,10 @@ impl Compilation {
         purpose: Purpose,
         allowance: Allowance,
     ) -> Result<Arc<Code>, Refusal> {
-        let routine = self.routine(subject, tag, purpose, allowance);
-        let budget = match &self.shape(tag).moves {
-            // What took long to unfold is not given up for a little more work.
-            Some(moves) if purpose.gives_moves() => allowance.budget.max(2 * moves.work),
-            // A test or an estimate runs whole at every call, so past some size the engine, which branches, is quicker.
-            _ => allowance.budget.min(MOST_FOR_A_TEST),
-        };
-        let code = routine.and_then(|routine| Code::new(routine, subject.method.backend, budget, allowance.proceed));
+        // A test or an estimate runs whole at every call, so past some size the engine, which branches, is quicker.
+        let budget = if purpose.gives_moves() { allowance.budget } else { allowance.budget.min(MOST_FOR_A_TEST) };
+        let generate = |routine| Code::new(routine, subject.method.backend, budget, allowance.proceed);
+        let code = self.routine(subject, tag, purpose, allowance).and_then(generate);
         let code = code.map(Arc::new).map_err(|refusal| subject.placed(purpose, refusal));
         let keeps_unsafe = self.shape(tag).moves.as_ref().is_some_and(|moves| moves.keeps_unsafe);
         *self.slot(tag, purpose) = match &code {

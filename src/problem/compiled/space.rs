@@ -62,7 +62,7 @@ impl<'a, 'b, const WORDS: usize> PackedSpace<'a, 'b, WORDS> {
     }
 
     /// Runs compiled code into `self.output`, and says whether it could.
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, key: &[u64; WORDS], purpose: Purpose, estimate: i64) -> bool {
         self.output.clear();
         self.compiler.answer(key, purpose, estimate, &mut self.output)

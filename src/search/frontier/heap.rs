@@ -11,6 +11,7 @@ use crate::search::budget::Meter;
 const RARE: u8 = 24;
 /// The bits of a hash that choose a counter. The bits after them tell which key it counts.
 const COUNTER_BITS: u32 = 10;
+const LEAST_RANK: i128 = i64::MIN as i128;
 
 pub(super) struct Heap<C> {
     entries: BinaryHeap<Entry>,
@@ -21,10 +22,11 @@ pub(super) struct Heap<C> {
     counters: Box<[(u8, u8); 1 << COUNTER_BITS]>,
 }
 
+/// Its ranks are counted from `i64::MIN`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Entry {
-    first: i64,
-    second: i64,
+    first: u64,
+    second: u64,
     node: u32,
     estimate: u32,
 }
@@ -32,15 +34,15 @@ struct Entry {
 impl Entry {
     #[inline]
     fn key(self) -> Key {
-        (self.first.into(), self.second.into())
+        (i128::from(self.first) + LEAST_RANK, i128::from(self.second) + LEAST_RANK)
     }
 
     /// Without a branch, as which of two children is better cannot be predicted.
     #[inline(always)]
     fn comes_after(&self, other: &Self) -> bool {
-        let joined = |entry: &Self| i128::from(entry.first) << 64 | i128::from((entry.second ^ i64::MIN) as u64);
-        let (own, others) = (joined(self), joined(other));
-        (own > others) | ((own == others) & (self.node < other.node))
+        let is_older = self.node < other.node;
+        let (_, is_later_by_second) = other.second.borrowing_sub(self.second, is_older);
+        other.first.borrowing_sub(self.first, is_later_by_second).1
     }
 }
 
@@ -91,6 +93,7 @@ impl<C: Copy> Heap<C> {
                 self.estimates.len() as u32 - 1
             }
         };
+        let [first, second] = [first, second].map(|rank| rank.abs_diff(i64::MIN));
         self.entries.push(Entry { first, second, node: waiting.node, estimate });
         Ok(true)
     }
