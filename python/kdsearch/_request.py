@@ -46,6 +46,7 @@ class Request:
     goal: Value | None = None
     all_starts: bool = False
     heuristic: str | Callable[[Any], float] | None = None
+    threads: int | None = None
     move: str | None = None
     tier: str = "auto"
     timeout: float | None = None
@@ -60,6 +61,7 @@ def request(
     goal: Value | None = None,
     heuristic: Heuristic = None,
     all_starts: bool = False,
+    threads: int | None = None,
     allowed: Iterable[str] = tuple(Options.__annotations__),
 ) -> Request:
     """Check the keywords of a call. A count may be written as a float, such as 1e6."""
@@ -71,10 +73,12 @@ def request(
             if isinstance(value, str) or not 0 <= value < 2**63 or value != int(value):
                 raise InputError(f"{name} must be a whole number, zero or more, and not {value!r}")
             checked[name] = int(value)
+    if threads is not None and not (isinstance(threads, int) and 0 < threads < 2**31):
+        raise InputError(f"threads must be a whole number, one or more, and not {threads!r}")
     if all_starts and start is not None:
         raise InputError("all_starts takes the starts from start/1, so no start may be given")
     chosen = os.fspath(heuristic) if isinstance(heuristic, os.PathLike) else heuristic
-    return Request(start, goal, all_starts, chosen, **checked)
+    return Request(start, goal, all_starts, chosen, threads, **checked)
 
 
 def fields(reply: _Reply) -> dict[str, Any]:

@@ -133,6 +133,31 @@ class Rules:
         asked = request(options, start, goal, heuristic, all_starts)
         return Result._of(fields(self._loaded.path(asked, strategy, count)), self, asked)
 
+    def solve(
+        self,
+        start: Value | None = None,
+        goal: Value | None = None,
+        *,
+        heuristic: PathLike | None = None,
+        all_starts: bool = False,
+        threads: int | None = None,
+        **options: Unpack[Options],
+    ) -> Result:
+        """Find a cheapest path by whatever means is quickest. The result's `method` says what was chosen.
+
+        Args:
+            start: By default, the first answer of start/1.
+            goal: A state or a pattern. By default, any state that passes goal/1.
+            heuristic: What is used beside the derived one: "zero", a predicate's name or a file. By default, the
+                rules' own.
+            all_starts: Start from any answer of start/1.
+            threads: By default, one for each core.
+        """
+        if callable(heuristic):
+            raise InputError("solve uses only a heuristic that is written in Prolog; path takes a function")
+        asked = request(options, start, goal, heuristic, all_starts, threads)
+        return Result._of(fields(self._loaded.solve(asked)), self, asked)
+
     def replay(
         self,
         start: Value | None = None,
@@ -151,10 +176,15 @@ class Rules:
         return Replay(fields(self._loaded.replay(asked, strategies))["text"])
 
     def distances(
-        self, start: Value | None = None, *, all_starts: bool = False, **options: Unpack[Options]
+        self,
+        start: Value | None = None,
+        *,
+        all_starts: bool = False,
+        threads: int | None = None,
+        **options: Unpack[Options],
     ) -> Distances:
         """Measure the distance to every reachable state, from the start or from the nearest of all the starts."""
-        asked = request(options, start, all_starts=all_starts)
+        asked = request(options, start, all_starts=all_starts, threads=threads)
         return Distances._of(fields(self._loaded.distances(asked, False, False)), self, asked)
 
     def tour(

@@ -1,5 +1,6 @@
 //! Loaded rules, and the commands on them.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -58,6 +59,11 @@ impl Loaded {
         ask(request, |request, estimate| self.0.path(request, strategy, count, estimate))
     }
 
+    fn solve<'py>(&self, request: &Bound<'py, PyAny>) -> PyResult<Reply<'py>> {
+        let threads = threads(request)?;
+        ask(request, |request, _| self.0.solve(request, threads))
+    }
+
     fn replay<'py>(&self, request: &Bound<'py, PyAny>, strategies: Vec<String>) -> PyResult<Reply<'py>> {
         ask(request, |request, estimate| self.0.replay(request, &strategies, estimate))
     }
@@ -84,7 +90,8 @@ impl Loaded {
             (_, true) => Detail::Picture,
             _ => Detail::Counts,
         };
-        ask(request, |request, _| self.0.distances(request, detail))
+        let threads = threads(request)?;
+        ask(request, |request, _| self.0.distances(request, detail, threads))
     }
 
     fn tour<'py>(&self, request: &Bound<'py, PyAny>, closed: bool, count: bool) -> PyResult<Reply<'py>> {
@@ -113,6 +120,10 @@ fn table(table: &Bound<'_, PyAny>) -> PyResult<bridge::Table> {
         Ok((name, bytes)) => bridge::Table::File(name, bytes.to_vec()),
         Err(_) => bridge::Table::Rows(table.extract::<Vec<Vec<Value>>>()?.into_iter().map(terms).collect()),
     })
+}
+
+fn threads(request: &Bound<'_, PyAny>) -> PyResult<Option<NonZeroUsize>> {
+    request.getattr("threads")?.extract()
 }
 
 /// Runs a command on what a `kdsearch._request.Request` holds.

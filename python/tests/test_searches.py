@@ -43,6 +43,16 @@ def test_paths_are_shortest_and_real() -> None:
         assert all(after in jumps(before) for before, after in zip(found.states, found.states[1:], strict=False))
 
 
+def test_solve_gives_the_cost_of_a_blind_search_and_proves_no_path() -> None:
+    assert KNIGHT.solve(2, 15).moves == flood(2)[15]
+    tiles, hardest, solved = Rules.load("puzzle8"), [8, 6, 7, 2, 5, 4, 3, 0, 1], [1, 2, 3, 4, 5, 6, 7, 8, 0]
+    found = tiles.solve(hardest, solved, heuristic="zero", threads=2)
+    assert (found.moves, found.states[0], found.states[-1]) == (31, hardest, solved) and found.method
+    assert tiles.solve([2, 1, *solved[2:]], solved).outcome == "unreachable"
+    with pytest.raises(kdsearch.InputError, match="threads"):
+        tiles.solve(threads=0)
+
+
 def test_the_command_and_the_module_agree() -> None:
     printed, found = json.loads(command("roads", "path", "--json").stdout), Rules.load("roads").path()
     assert (found.states, found.actions, found.cost, found.expanded) == tuple(

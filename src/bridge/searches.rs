@@ -1,8 +1,10 @@
 //! The commands on rules.
 
+use std::num::NonZeroUsize;
+
 use super::{Loaded, Reply, Request, strategy};
 use crate::api::{self, Aim, Board, Counts, DistanceOptions, Ending, Fault, Guide, Numbering, PathAnswer, PathOptions};
-use crate::api::{Recorder, Region, Route, Stop, Task, TourEnding, Wanted, Watcher};
+use crate::api::{Recorder, Region, Route, Scale, Stop, Task, TourEnding, Wanted, Watcher};
 use crate::render::json::{self, Object};
 use crate::render::replay::{Recorded, Replay};
 use crate::render::words::{counted, number};
@@ -44,6 +46,14 @@ impl Loaded {
         Ok(path_reply(&task, &answer, &warnings))
     }
 
+    /// A cheapest path, by whatever means is quickest.
+    pub fn solve(&self, request: &Request, threads: Option<NonZeroUsize>) -> Result<Reply, Error> {
+        let mut warnings = Vec::new();
+        let (_, mut task) = self.task(request, Aim::Goal, &mut warnings)?;
+        let answer = api::solve(&mut task, threads, &mut ())?;
+        Ok(path_reply(&task, &answer, &warnings))
+    }
+
     /// A page that replays a search by each of the strategies.
     pub fn replay(&self, request: &Request, strategies: &[String], mut estimate: Estimate) -> Result<Reply, Error> {
         let (mut replay, mut warnings) = (Replay::default(), Vec::new());
@@ -81,7 +91,7 @@ impl Loaded {
     }
 
     /// How far every reachable state is from the start.
-    pub fn distances(&self, request: &Request, detail: Detail) -> Result<Reply, Error> {
+    pub fn distances(&self, request: &Request, detail: Detail, threads: Option<NonZeroUsize>) -> Result<Reply, Error> {
         let (mut warnings, mut states, mut distances) = (Vec::new(), Vec::new(), Vec::new());
         let (rules, mut task) = self.task(request, Aim::Everything, &mut warnings)?;
         let mut keep = |state: &term::Term, distance: Number| {
@@ -89,7 +99,8 @@ impl Loaded {
             distances.push(distance.into());
             Ok(())
         };
-        let options = DistanceOptions { on_board: detail == Detail::Picture, scale: api::Scale::default() };
+        let options =
+            DistanceOptions { on_board: detail == Detail::Picture, scale: Scale { threads, ..Scale::default() } };
         let found =
             api::distances(&rules, &mut task, &options, (detail == Detail::States).then_some(&mut keep), &mut ())?;
         let spread = &found.spread;
