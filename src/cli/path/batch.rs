@@ -17,7 +17,7 @@ use crate::cli::progress::Progress;
 use crate::cli::{Exit, Failure, Output, interrupt, report};
 use crate::render::words::{grouped, number};
 use crate::render::{self, json};
-use crate::syntax::printable;
+use crate::syntax::{printable, read_term};
 
 const PATIENCE: Duration = Duration::from_millis(50);
 /// How many lines are tried for a task by which the rules can be judged, and for how long each.
@@ -163,11 +163,19 @@ impl Batch<'_> {
         Ok(self.rules.task(&question, Aim::Goal)?)
     }
 
-    /// Whether a line cannot be read or asks for a state that there is not, as far as a moment's look shows.
+    /// Whether any line cannot be read or, as far as a moment's look shows, asks for a state that there is not.
     fn has_bad_line(&self, lines: &[batch_file::Line]) -> bool {
-        let began = Instant::now();
-        let mut looked_at = lines.iter().take_while(|_| began.elapsed() < TRIAL_TIME);
-        looked_at.any(|(_, text)| self.trial_task(text).is_err_and(|failure| failure.exit == Exit::BadInput))
+        let operators = self.rules.operators();
+        let reads = |state: &str| self.rules.is_data_atom(state) || read_term(state, operators).is_ok();
+        let is_unreadable = |(_, text): &&batch_file::Line| {
+            !batch_file::fields(text, operators).is_ok_and(|(from, to)| reads(from) && to.is_none_or(reads))
+        };
+        let is_bad =
+            |(_, text): &batch_file::Line| self.trial_task(text).is_err_and(|failure| failure.exit == Exit::BadInput);
+        lines.iter().find(is_unreadable).is_some_and(is_bad) || {
+            let began = Instant::now();
+            lines.iter().take_while(|_| began.elapsed() < TRIAL_TIME).any(is_bad)
+        }
     }
 
     /// Each line has a fresh machine, so that its result does not depend on the others.
