@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::finding::{Case, Finding, Findings, Kind};
 use super::numbered::{Numbered, is_table_entry};
-use super::reach::goals_among;
+use super::reach::{goals_among, sorted};
 use super::survey::Survey;
 use crate::problem::{Fault, Task};
 use crate::term::Term;
@@ -63,9 +63,12 @@ pub(super) fn find(task: &mut Task, survey: &Survey, moves: &Numbered, findings:
             let next = survey.state(to);
             let clause = successors.iter().find(|successor| successor.0 == next).and_then(|successor| successor.1);
             findings.count(Case { kind: Kind::OneWay, clause, subject: (state, next), size: 0 }, || {
+                let reordered = way_back_in_another_order(task, survey, from, to);
                 let (from, to, percent) = (survey.show(task, from), survey.show(task, to), 100 * reversible / all);
                 let message = format!("{from} -> {to} cannot be undone, though {percent}% of all moves can");
-                let hint = if only_into_dead_ends {
+                let hint = if let Some(back) = reordered.map(|back| survey.show(task, back)) {
+                    format!("the way back leads to {back}, which differs only in order: keep every state sorted, the start too")
+                } else if only_into_dead_ends {
                     format!(
                         "no move leads on from {to}: does a guard test the state before the move, and not the next?"
                     )
@@ -77,6 +80,13 @@ pub(super) fn find(task: &mut Task, survey: &Survey, moves: &Numbered, findings:
         }
     }
     Ok(())
+}
+
+/// A successor of `to` that is `from` but for the order of its lists, unless order is all that the move changed.
+fn way_back_in_another_order(task: &Task, survey: &Survey, from: u32, to: u32) -> Option<u32> {
+    let in_order = |number| sorted(&task.machine.outline(survey.state(number)), 0);
+    let wanted = Some(in_order(from)).filter(|wanted| *wanted != in_order(to))?;
+    survey.explored.graph.successors(to).iter().copied().find(|&back| in_order(back) == wanted)
 }
 
 /// How much of a state a move changes.

@@ -82,7 +82,7 @@ fn reordered<'a>(task: &Task, survey: &Survey, goals: &'a [Term]) -> Option<(Ter
 }
 
 /// A term with its lists sorted, down to a depth that no state of a puzzle passes.
-fn sorted(term: &Term, depth: usize) -> Term {
+pub(super) fn sorted(term: &Term, depth: usize) -> Term {
     const DEEPEST: usize = 16;
     match term.as_callable().filter(|_| depth < DEEPEST) {
         Some((Atom::CONS, _)) => {

@@ -290,3 +290,11 @@ fn a_partial_check_says_where_numbers_grow_without_a_bound() {
     let tiles = kdsearch(&["puzzle15", "check", "--heuristic", "zero", "--max-expanded", "2000"]).prints("partial");
     assert!(!tiles.stdout.contains("still growing"));
 }
+
+#[test]
+fn a_start_that_is_not_sorted_as_the_moves_sort_is_told_so() {
+    let rules = "move(Lit, Next) :-\n between(1, 4, Lamp),\n \
+                 ( select(Lamp, Lit, Rest) -> true ; Rest = [Lamp|Lit] ), sort(Rest, Next).";
+    run(rules, &["[2,1]"]).prints("the way back leads to [1,2], which differs only in order");
+    assert_eq!(findings(rules, &["[1,2]"]), NONE);
+}
