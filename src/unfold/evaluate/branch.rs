@@ -24,6 +24,10 @@ const CUT: Symbol = Symbol::Fixed(Term::Atom(Atom::CUT));
 const TRUE: Symbol = Symbol::Fixed(Term::Atom(Atom::TRUE));
 const FAIL: Symbol = Symbol::Fixed(Term::Atom(Atom::FAIL));
 
+/// The goal `'$late'(Goal)` stands for a variable in a construct that is inside `\+` or `Module:`. The engine reads
+/// such a construct before or after the variable is bound, by how it came to be run, which a cut or `->` can tell.
+pub(super) const LATE: &str = "$late";
+
 /// The deepest nesting of calls that is followed.
 const DEEPEST: usize = 2500;
 
@@ -120,6 +124,14 @@ pub(super) fn is_control(name: Atom, arity: usize) -> bool {
     )
 }
 
+/// Whether `goal` is a control construct, in whatever module.
+fn has_parts(goal: &Symbol) -> bool {
+    match goal {
+        Symbol::Compound(goal) if let (Atom::COLON, [_, inner]) = (goal.name, &goal.arguments[..]) => has_parts(inner),
+        _ => control_parts(goal).is_some(),
+    }
+}
+
 fn weight(goal: &Symbol) -> usize {
     1 + control_parts(goal).map_or(0, |(_, parts)| parts.iter().map(weight).sum())
 }
@@ -127,11 +139,23 @@ fn weight(goal: &Symbol) -> usize {
 impl Unfolder<'_> {
     /// `goal` as a body: a variable in it is called, and an atom is no longer data that could merge with another.
     pub(super) fn as_body(&self, goal: &Symbol) -> Symbol {
+        self.body_calling(goal, Atom::CALL)
+    }
+
+    /// The same, where `caller` is the predicate that calls a variable.
+    fn body_calling(&self, goal: &Symbol, caller: Atom) -> Symbol {
+        let enclosed = |part: &Symbol| self.body_calling(part, Atom::new(LATE));
         match (control_parts(goal), goal.as_callable(self.graph)) {
-            (Some((name, parts)), _) => Symbol::compound(name, parts.iter().map(|part| self.as_body(part)).collect()),
+            (Some((name, [part])), _) if has_parts(part) => Symbol::compound(name, vec![enclosed(part)]),
+            (Some((name, parts)), _) => {
+                Symbol::compound(name, parts.iter().map(|part| self.body_calling(part, caller)).collect())
+            }
+            (_, Some((Atom::COLON, [module, part]))) if has_parts(part) => {
+                Symbol::compound(Atom::COLON, vec![module.clone(), enclosed(part)])
+            }
             (_, Some((name, []))) => Symbol::Fixed(Term::Atom(name)),
             (_, Some(_)) => goal.clone(),
-            (_, None) => Symbol::compound(Atom::CALL, vec![goal.clone()]),
+            (_, None) => Symbol::compound(caller, vec![goal.clone()]),
         }
     }
 
@@ -164,9 +188,12 @@ impl Unfolder<'_> {
     }
 
     /// A part of a control construct that the state supplies. It may be a cut or a condition, which `call/1` would hide.
+    /// Or one that is no goal, which is an error before any other part has run.
     fn hidden_part<'goal>(&self, goal: &'goal Symbol) -> Option<&'goal Symbol> {
         control_parts(goal)?.1.iter().find_map(|part| match part {
-            Symbol::Scalar(_) if part.as_callable(self.graph).is_none() => Some(part),
+            Symbol::Scalar(_) | Symbol::Float(_) | Symbol::Fixed(_) if part.as_callable(self.graph).is_none() => {
+                Some(part)
+            }
             _ => self.hidden_part(part),
         })
     }

@@ -71,6 +71,7 @@ impl Unfolder<'_> {
             }
             ("findall", [item, goal, list]) => return self.find_all(call, item, goal, list),
             (FOLD, [summary, item, goal, result]) => return self.fold(call, summary, item, goal, result),
+            ("setarg" | "nb_setarg", [_, _, _]) => return self.changes_in_place(call),
             ("$wait", []) => return call.bail(WAITS),
             ("throw", [_]) => {
                 return call.bail("this goal raises an error, or is used in a way that only the engine handles");
@@ -156,7 +157,7 @@ impl Unfolder<'_> {
     fn between(&mut self, call: &Call, low: &Symbol, high: &Symbol, count: &Symbol) -> Answers {
         const NOT_INTEGERS: &str = "between/3 is given something other than integers";
         let is_endless =
-            high.as_callable(self.graph).is_some_and(|(name, _)| matches!(name.name(), "inf" | "infinite"));
+            matches!(high.as_callable(self.graph), Some((name, [])) if matches!(name.name(), "inf" | "infinite"));
         let high = if is_endless { self.integer(INTEGERS.high) } else { high.clone() };
         let (mut values, mut valid) = (Vec::new(), Condition::TRUE);
         for operand in [low, &high].into_iter().chain(Some(count).filter(|count| !matches!(count, Symbol::Variable(_))))

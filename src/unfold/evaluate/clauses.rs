@@ -3,7 +3,8 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use super::branch::{Branch, control_parts, is_control};
+use super::branch::{Branch, LATE, control_parts, is_control};
+use super::collect::FOLD;
 use super::large::Table;
 use super::symbol::Symbol;
 use super::unify::Bindings;
@@ -113,6 +114,16 @@ impl Unfolder<'_> {
         match (name, arguments) {
             (Atom::FAIL | Atom::FALSE, []) => return Ok(Vec::new()),
             (Atom::CALL, [closure, extra @ ..]) => return self.call_closure(call, closure, extra),
+            (_, [goal]) if name.name() == LATE => {
+                let is_condition = matches!(control_parts(goal), Some((Atom::IF_THEN | Atom::SOFT_IF_THEN, _)));
+                return match goal {
+                    Symbol::Scalar(_) if goal.as_callable(self.graph).is_none() => self.split_cases(call, goal),
+                    _ if is_condition || has_cut(goal, self.graph) => {
+                        call.bail("a variable that stands for a cut or an if-then cannot be compiled here; use call/1")
+                    }
+                    _ => self.call_closure(call, goal, &[]),
+                };
+            }
             (Atom::COLON, [_, _]) if has_cut(&call.goal, self.graph) => {
                 return call.bail("a cut inside Module:Goal cannot be compiled; write it outside");
             }
@@ -308,9 +319,10 @@ impl Unfolder<'_> {
     }
 
     fn load(&mut self, scope: Scope, name: Atom, arity: usize) -> Option<Callee> {
+        let is_helper = name.name() == FOLD || scope == Scope::Library && name.name().starts_with('$');
         let definition = match self.source.program.resolve(scope, name, arity) {
             Resolved::Predicate(definition) => definition,
-            Resolved::Unknown if !name.name().starts_with('$') => return Some(Callee::Refused("is not defined")),
+            Resolved::Unknown if !is_helper => return Some(Callee::Refused("is not defined")),
             Resolved::Unknown | Resolved::Builtin => return self.load_prelude(name, arity),
         };
         if definition.is_tabled() {

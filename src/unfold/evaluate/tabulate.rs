@@ -12,6 +12,16 @@ use crate::term::{Atom, Term};
 const MOST_CASES: usize = 4096;
 const MOST_ANSWERS: usize = 512;
 
+/// What the engine makes of a goal.
+enum Reply {
+    /// The goal as each of its answers leaves it.
+    Solutions(Vec<Term>),
+    /// An answer may have left a goal waiting.
+    Waits,
+    /// It changes one of its own terms for good.
+    Changes,
+}
+
 impl Unfolder<'_> {
     /// The values that depend on the state, and the boxes, whose compounds are hidden.
     fn unknowns(&self, symbol: &Symbol) -> Vec<Value> {
@@ -84,8 +94,9 @@ impl Unfolder<'_> {
         let solutions = match (self.ask_engine(&probe, goal.is_some()), goal) {
             (Err(Stop::Effect(_)), _) => return call.bail(Obstacle::effect(None, &self.describe(call)).reason),
             (_, None) => return self.split_cases(call, &call.goal),
-            (Ok(None), _) => return call.bail(super::builtins::WAITS),
-            (Ok(Some(solutions)), _) if solutions.len() <= MOST_ANSWERS => solutions,
+            (Ok(Reply::Waits), _) => return call.bail(super::builtins::WAITS),
+            (Ok(Reply::Changes), _) => return self.changes_in_place(call),
+            (Ok(Reply::Solutions(solutions)), _) if solutions.len() <= MOST_ANSWERS => solutions,
             _ => return call.bail(format!("{} raises an error here, or has too many answers", self.describe(call))),
         };
         let mut answers = Vec::new();
@@ -94,12 +105,15 @@ impl Unfolder<'_> {
             let Some(found) = Symbol::from_term(&solution, first, self.graph) else { return call.bail(UNUSABLE_TERM) };
             let answer = self.unify(call, &self.as_body(&call.goal), &self.as_body(&found))?;
             if answer.is_empty() {
-                return call
-                    .bail(format!("{} changes a term in place, which compiled code cannot do", self.describe(call)));
+                return self.changes_in_place(call);
             }
             answers.extend(answer);
         }
         Ok(answers)
+    }
+
+    pub(super) fn changes_in_place(&self, call: &Call) -> Answers {
+        call.bail(format!("{} changes a term in place, which compiled code cannot do", self.describe(call)))
     }
 
     /// The goal with `stand_in` for each value that depends on the state.
@@ -135,29 +149,36 @@ impl Unfolder<'_> {
         self.unknowns(&call.goal).into_iter().all(|value| self.graph.is_box(value) == Condition::FALSE)
             && [Term::Integer(0), Term::atom("x")].into_iter().all(|stand_in| {
                 let goal = self.with_stand_in(call, stand_in);
-                self.ask_engine(&goal, true).is_ok_and(|solutions| solutions.is_some_and(|all| all.len() == 1))
+                matches!(self.ask_engine(&goal, true), Ok(Reply::Solutions(all)) if all.len() == 1)
             })
     }
 
-    /// The goal as each of its answers leaves it; `None` where one of them may have left a goal waiting.
-    fn ask_engine(&mut self, goal: &Term, wants_all: bool) -> Result<Option<Vec<Term>>, Stop> {
+    /// The variables of `goal` are numbered in order of their first occurrence.
+    fn ask_engine(&mut self, goal: &Term, wants_all: bool) -> Result<Reply, Stop> {
         let machine = self.machine.get_or_insert_with(|| {
             let mut machine = Machine::new(self.source.program);
             machine.forbid_effects(true);
             machine.set_limits(Limits { inferences: Some(100_000), memory: 64 << 20, ..Limits::default() });
             machine
         });
+        // `Whole = goal, ( Whole ; HasEnded = [] )`, whose last answer shows what outlasts backtracking.
         let whole = variable_count(goal);
+        let ending = Term::compound(Atom::EQUALS, [Term::Variable(whole + 1), Term::NIL]);
         let named = Term::compound(Atom::EQUALS, [Term::Variable(whole), goal.clone()]);
-        let query = Term::compound(Atom::COMMA, [named, Term::Variable(whole)]);
+        let query =
+            Term::compound(Atom::COMMA, [named, Term::compound(Atom::SEMICOLON, [Term::Variable(whole), ending])]);
         let (mut answers, mut solutions) = (machine.solve(&query), Vec::new());
         while solutions.len() <= if wants_all { MOST_ANSWERS } else { 0 } && answers.next()? {
+            if answers.term(whole as usize + 1)? == Term::NIL {
+                let is_unchanged = answers.term(whole as usize)? == *goal;
+                return Ok(if is_unchanged { Reply::Solutions(solutions) } else { Reply::Changes });
+            }
             if answers.has_waited() {
-                return Ok(None);
+                return Ok(Reply::Waits);
             }
             solutions.push(answers.term(whole as usize)?);
         }
-        Ok(Some(solutions))
+        Ok(Reply::Solutions(solutions))
     }
 }
 

@@ -163,6 +163,43 @@ fn a_change_in_place_is_not_lost() {
     }
 }
 
+/// Holds the tiers together on a goal that gives `Y` a digit for each `X`. The start's other moves make room for every
+/// digit, since compiled code hands a wrong value back to the engine where it does not fit.
+fn agree_on_goal(goal: &str) {
+    let first_moves = "start(0). goal(none). move(0, N) :- member(N, [1, 2, 3, 39]).";
+    agree(&format!("{first_moves} move(X, N) :- between(1, 3, X), {goal}, N is 10 * X + Y."), 20);
+}
+
+#[test]
+fn a_change_that_outlasts_backtracking_is_not_lost() {
+    agree_on_goal("T = f(_), (nb_setarg(1, T, X), fail ; arg(1, T, A)), (var(A) -> Y = 0 ; Y = A)");
+    agree_on_goal(r"T = f(0), \+ limit(1, (nb_setarg(1, T, X), fail)), T = f(Y)");
+}
+
+#[test]
+fn a_variable_in_an_enclosed_construct_means_what_it_does_to_the_engine() {
+    for goal in [
+        "G = (true -> Y = 1), user:(G ; Y = 2)",
+        "G = (true -> Y = 1), a:b:(G ; Y = 2)",
+        "call((G = (true -> Y = 1), user:(G ; Y = 2)))",
+        r"G = (true -> fail), (\+ (G ; true) -> Y = 1 ; Y = 2)",
+        r"(call((G = (true -> fail), \+ (G ; true))) -> Y = 1 ; Y = 2)",
+        r"(call((G = !, \+ (member(A, [1, 2]), G, A > 1))) -> Y = 1 ; Y = 2)",
+        r"G = (X > 1), (\+ (G, X < 3) -> Y = 1 ; Y = 2)",
+    ] {
+        agree_on_goal(goal);
+    }
+}
+
+#[test]
+fn what_the_engine_takes_for_an_error_is_never_compiled_as_an_answer() {
+    for goal in
+        [r#"G = (true ; fail, "text"), G"#, "G = (true ; fail, 0.5), G", "between(1, inf(3), X)", "'$integers'([X])"]
+    {
+        agree_on_goal(&format!("{goal}, Y = 1"));
+    }
+}
+
 #[test]
 fn text_that_only_names_a_move_is_not_made() {
     let program = |goal| format!("start(0-0). goal(x). move(X-Y, U-V, L, 1) :- U is X + 999, V is Y - 77 * X, {goal}.");

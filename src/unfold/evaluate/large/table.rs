@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::lookup::{Lookup, Sorted};
 use super::pattern::Pattern;
 use crate::data::{Relation, Scalar};
-use crate::engine::Definition;
+use crate::engine::{Definition, Scope};
 use crate::model::shape::{self, Token};
 use crate::syntax::Place;
 use crate::term::{Atom, Term};
@@ -18,8 +18,8 @@ pub(super) const FEW_FACTS: usize = 1024;
 /// The ways of calling one table that are kept. A heuristic may bring a new one for each goal.
 const MOST_LOOKUPS: usize = 32;
 
-/// By name and arity. A predicate that is not rows and columns has `None`.
-type ByPredicate = FxHashMap<(Atom, usize), Option<Arc<Table>>>;
+/// By module, name and arity. A predicate that is not rows and columns has `None`.
+type ByPredicate = FxHashMap<(Scope, Atom, usize), Option<Arc<Table>>>;
 
 /// The large predicates of one program.
 #[derive(Default)]
@@ -48,7 +48,8 @@ impl Tables {
             return None;
         }
         let mut tables = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        tables.entry((name, arity)).or_insert_with(|| Table::of(name, arity, definition).map(Arc::new)).clone()
+        let entry = tables.entry((definition.scope(), name, arity));
+        entry.or_insert_with(|| Table::of(name, arity, definition).map(Arc::new)).clone()
     }
 }
 
