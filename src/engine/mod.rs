@@ -16,7 +16,7 @@ mod stop;
 mod tests;
 mod unsupported;
 
-pub(crate) use database::{Clause, Definition, Program, Resolved, Scope};
+pub(crate) use database::{Clause, Definition, Functions, Program, Resolved, Scope};
 pub(crate) use heap::Ground;
 pub(crate) use machine::{Answers, Command, Limits, Machine, Prepared};
 pub(crate) use stop::{Exceeded, Limit, Stop};

@@ -148,6 +148,24 @@ fn qualified_calls_reach_the_same_predicate_on_every_tier() {
 }
 
 #[test]
+fn large_tables_of_one_name_in_two_modules_stay_apart() {
+    let steps = |size: u32| (0..1100).map(|from| format!("step({from}, {}).\n", from + size)).collect::<String>();
+    let rules = format!(":- use_module(far).\nmove(A, C) :- step(A, B), far:step(B, C).\n{}", steps(1));
+    let scratch = Scratch::new().with("far.pl", format!(":- module(far, []).\n{}", steps(9))).with("t.pl", rules);
+    assert_eq!(scratch.run(&["t.pl", "path", "0", "1000", "--json", "--tier", "native"]).json()["moves"], 100);
+}
+
+#[test]
+fn each_line_of_a_batch_has_the_derived_heuristic_of_its_own_goal() {
+    let ring = "move(N, M) :- member(D, [-1, 1, 7, -7]), M is (N + D) mod 60.";
+    let scratch = Scratch::new().with("t.pl", ring).with("pairs", "0\t30\n5\t50\n0\t45\n");
+    let [engine, native] = ["engine", "native"].map(|tier| {
+        scratch.run(&["t.pl", "path", "--batch", "pairs", "--heuristic", "derived", "--json", "--tier", tier]).exits(0)
+    });
+    assert_eq!(native.stdout.replace("\"native\"", "\"engine\""), engine.stdout);
+}
+
+#[test]
 fn counting_without_end_passes_the_integers_of_compiled_code() {
     let rules = "move(0, yes) :- between(2305843009213693950, inf, X), X - 2305843009213693950 > 5, !.";
     same_on_every_tier(rules, "path 0 yes");

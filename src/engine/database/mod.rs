@@ -16,6 +16,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use clause::{Clause, SourceGoal};
+pub(crate) use identity::Functions;
 pub(crate) use link::{Candidate, Link, Switch};
 pub(super) use modules::{Module, Positions, goal_positions};
 pub(crate) use reflect::{Definition, Resolved};

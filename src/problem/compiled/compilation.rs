@@ -8,10 +8,10 @@ use super::code::Code;
 use super::modelling::{self, Patience};
 use super::subject::{Allowance, Subject};
 use super::survey::Survey;
+use crate::engine::Functions;
 use crate::model::layout::WIDEST;
 use crate::model::routine::MoveOutput;
 use crate::model::{Amount, Layout, Obstacle, Purpose, Routine, RuleSet, SharedMoves};
-use crate::problem::conventions::Conventions;
 use crate::term::Term;
 use crate::unfold::{FIRST_BUDGET, Refusal};
 
@@ -82,12 +82,23 @@ pub(super) struct Compilation {
     pub(super) is_unit: bool,
     /// By tag.
     shapes: Vec<Shape>,
-    /// The goal test and the heuristic that the code is for.
-    aim: [Option<Term>; 2],
+    destination: Destination,
 }
 
-fn aim_of(conventions: &Conventions) -> [Option<Term>; 2] {
-    [conventions.goal_test.clone(), conventions.heuristic.clone()]
+/// The goal test and the heuristic that code is for.
+#[derive(Clone)]
+struct Destination {
+    goal_test: Option<Term>,
+    heuristic: Option<Term>,
+    /// A derived heuristic is the same call for every goal, of another function.
+    functions: Functions,
+}
+
+impl Destination {
+    fn of(subject: &Subject) -> Self {
+        let (goal_test, heuristic) = (subject.conventions.goal_test.clone(), subject.conventions.heuristic.clone());
+        Self { goal_test, heuristic, functions: subject.program.functions() }
+    }
 }
 
 impl Compilation {
@@ -118,7 +129,7 @@ impl Compilation {
             evidence,
             is_final,
             is_unit,
-            aim: aim_of(conventions),
+            destination: Destination::of(subject),
         };
         if conventions.heuristic.is_some() {
             let _ = compilation.compile(subject, 0, Purpose::Estimate, allowance);
@@ -134,24 +145,24 @@ impl Compilation {
 
     /// The form of the moves that most searches ask for.
     pub(super) fn usual_purpose(&self) -> Purpose {
-        match &self.aim {
-            [_, Some(_heuristic)] => Purpose::InformedSteps,
+        match self.destination.heuristic {
+            Some(_) => Purpose::InformedSteps,
             _ if self.is_unit => Purpose::Neighbours,
             _ => Purpose::Steps,
         }
     }
 
     /// Drops the code for another goal test or heuristic.
-    pub(super) fn aim_at(&mut self, conventions: &Conventions) {
-        let aim = aim_of(conventions);
-        if aim[0] != self.aim[0] {
+    pub(super) fn aim_at(&mut self, subject: &Subject) {
+        let destination = Destination::of(subject);
+        if destination.goal_test != self.destination.goal_test {
             self.forget(&[Purpose::GoalTest]);
         }
-        if aim[1] != self.aim[1] {
+        if destination.heuristic != self.destination.heuristic || destination.functions != self.destination.functions {
             self.forget(&[Purpose::Estimate, Purpose::InformedSteps]);
             self.shapes.iter_mut().for_each(|shape| shape.estimates = None);
         }
-        self.aim = aim;
+        self.destination = destination;
     }
 
     fn forget(&mut self, purposes: &[Purpose]) {

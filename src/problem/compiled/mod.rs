@@ -188,7 +188,7 @@ impl Run {
         if !self.subject.has_effects {
             job.foresee(&compilation.layout, compilation.closed.as_ref().ok());
         }
-        compilation.aim_at(&task.conventions);
+        compilation.aim_at(&self.subject);
         let words = compilation.layout.words();
         let mut compiler = Compiler::new(compilation, &self.subject, self.is_forced, &mut self.report);
         let engine = if self.subject.has_effects { EngineSpace::remembering(task) } else { EngineSpace::new(task) };
