@@ -92,6 +92,22 @@ fn a_failed_write_is_an_error_and_costs_no_layer() {
 }
 
 #[test]
+fn a_store_tells_tables_apart_that_differ_only_in_the_order_of_their_atoms() {
+    let rules = |towns: &[usize]| {
+        let level = |(row, town)| format!("level(town{town}, {}).\n", row / 2);
+        let name = |town| format!("town({town}, town{town}).\n");
+        let moves = "move(A, B) :- town(A, Town), level(Town, B).".to_owned();
+        towns.iter().enumerate().map(level).chain((0..1100).map(name)).chain([moves]).collect::<String>()
+    };
+    let mut towns: Vec<usize> = (0..1100).collect();
+    let scratch = Scratch::new().with("a.pl", rules(&towns));
+    towns.swap(100, 700);
+    let scratch = scratch.with("b.pl", rules(&towns));
+    scratch.run(&["a.pl", "distances", "700", "--store", "layers"]).exits(0);
+    scratch.run(&["b.pl", "distances", "700", "--store", "layers"]).exits(2).complains("other rules");
+}
+
+#[test]
 fn rules_that_a_store_cannot_hold_say_why() {
     for (rules, complaint) in [
         ("move(N, M) :- N < 9, M is N + 1, assertz(seen(M)).", "assertz"),

@@ -4,9 +4,8 @@
 //! long and used twice, get a name and are defined once, so the text is no larger than the graph.
 
 use std::fmt::Write;
-use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use super::Detail;
 use crate::model::boxes::Boxes;
@@ -28,7 +27,8 @@ pub(super) fn slot_name(slot: usize) -> String {
 }
 
 fn word_text(boxes: &Boxes, word: i64) -> String {
-    if word_atom(word).is_some() || boxes.contents(word).is_some() {
+    // The bits of a float, or a sum, may look like an atom that does not exist.
+    if word_atom(word).is_some_and(|atom| atom.index() < Atom::count()) || boxes.contents(word).is_some() {
         thread_local!(static STANDARD: Operators = Operators::default());
         return STANDARD.with(|operators| write_term(&boxes.term(word), operators, WriteOptions::QUOTED));
     }
@@ -44,14 +44,24 @@ fn list(items: impl Iterator<Item = String>, detail: Detail) -> String {
     items.join(", ")
 }
 
-fn range_text(Range { low, high }: Range) -> String {
-    if low == high { low.to_string() } else { format!("{low}..{high}") }
+fn range_text(Range { low, high }: Range, text: impl Fn(i64) -> String) -> String {
+    if low == high { text(low) } else { format!("{}..{}", text(low), text(high)) }
+}
+
+fn float_text(bits: i64) -> String {
+    format!("{:?}", f64::from_bits(bits as u64))
+}
+
+/// A word in an expression. Arrays and ranges go by the numbers of atoms, of which names say nothing, so two models
+/// that differ could have the same text by names.
+fn operand_text(boxes: &Boxes, detail: Detail, word: i64) -> String {
+    if detail == Detail::Identity { word.to_string() } else { word_text(boxes, word) }
 }
 
 /// What a slot of `domain` holds where its code is in `runs`.
 pub(super) fn words_text(layout: &Layout, domain: &Domain, runs: &[Range], detail: Detail) -> String {
     let integers = runs.iter().filter_map(|run| run.meet(Range::up_to(domain.integer_count() - 1)));
-    let integers = integers.map(|run| range_text(Range { low: domain.word(run.low), high: domain.word(run.high) }));
+    let integers = integers.map(|run| range_text(run, |code| domain.word(code).to_string()));
     let others = runs.iter().flat_map(|run| run.low.max(domain.integer_count())..=run.high);
     let text = list(integers.chain(others.map(|code| word_text(&layout.boxes, domain.word(code)))), detail);
     match runs {
@@ -104,11 +114,24 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn amount(&mut self, (kind, value): Amount) -> String {
-        match (kind, self.graph.as_constant(value)) {
-            (Kind::Float, Some(bits)) => format!("{:?}", f64::from_bits(bits as u64)),
-            (Kind::Float, None) => format!("float_of_bits({})", self.text(Part::Value(value))),
-            (Kind::Integer, _) => self.text(Part::Value(value)),
+        match (kind, self.graph.node(value)) {
+            (Kind::Float, &Node::Constant(bits)) => float_text(bits),
+            (Kind::Float, Node::Lookup { index, first, table }) => self.lookup(*index, *first, table, &float_text),
+            (Kind::Float, &Node::Select(condition, then, otherwise)) if self.graph.as_constant(then).is_some() => {
+                let [then, otherwise] = [then, otherwise].map(|arm| self.amount((kind, arm)));
+                format!("(if {} then {then} else {otherwise})", self.text(Part::Condition(condition)))
+            }
+            (Kind::Integer, _) | (_, Node::Operation(Operator::Unary { .. } | Operator::Binary { .. }, ..)) => {
+                self.text(Part::Value(value))
+            }
+            (Kind::Float, _) => format!("float_of_bits({})", self.text(Part::Value(value))),
         }
+    }
+
+    /// The text of a word, which does not borrow the printer.
+    fn words(&self) -> impl Fn(i64) -> String + Copy + use<'a> {
+        let (boxes, detail) = (&self.graph.boxes, self.detail);
+        move |word| operand_text(boxes, detail, word)
     }
 
     /// What a slot of `domain` holds where its code is `code`.
@@ -181,7 +204,8 @@ impl<'a> Printer<'a> {
         }
         let whole = match offset {
             0 => terms.clone(),
-            _ if !INTEGERS.holds(offset) => format!("{terms} + {}", word_text(&self.graph.boxes, offset)),
+            _ if offset > INTEGERS.high => format!("{terms} + {}", self.words()(offset)),
+            _ if (-i64::MAX..INTEGERS.low).contains(&offset) => format!("{terms} - {}", self.words()(-offset)),
             ..0 => format!("{terms} - {}", offset.unsigned_abs()),
             _ if let Some(subtracted) = terms.strip_prefix('-') => format!("{offset} - {subtracted}"),
             _ => format!("{terms} + {offset}"),
@@ -190,9 +214,9 @@ impl<'a> Printer<'a> {
     }
 
     fn value(&mut self, value: Value) -> String {
-        let boxes = &self.graph.boxes;
+        let words = self.words();
         match self.graph.node(value) {
-            &Node::Constant(word) => word_text(boxes, word),
+            &Node::Constant(word) => words(word),
             Node::Estimate => "estimate".into(),
             &Node::Turn { count, .. } => {
                 let count = self.text(Part::Value(count));
@@ -200,7 +224,7 @@ impl<'a> Printer<'a> {
             }
             Node::Field(_) | Node::Sum(_) => self.linear(value, 0).0,
             Node::Operation(operator, left, right) => self.operation(operator, *left, *right),
-            Node::Lookup { index, first, table } => self.lookup(*index, *first, table, &|word| word_text(boxes, word)),
+            Node::Lookup { index, first, table } => self.lookup(*index, *first, table, &words),
             &Node::Select(condition, then, otherwise) => {
                 let parts = [Part::Condition(condition), Part::Value(then), Part::Value(otherwise)];
                 let [condition, then, otherwise] = parts.map(|part| self.text(part));
@@ -224,21 +248,35 @@ impl<'a> Printer<'a> {
             Operator::Maximum => return format!("max({first}, {second})"),
             Operator::Absolute => return format!("abs({first})"),
             Operator::Find(dictionary) => {
-                let boxes = &self.graph.boxes;
-                let entry = |(key, word)| format!("{}: {}", word_text(boxes, key), word_text(boxes, word));
+                let words = self.words();
+                let entry = |(key, word)| format!("{}: {}", words(key), words(word));
                 let mut entries: Vec<String> = dictionary.entries().map(entry).collect();
                 entries.sort_unstable();
                 let table = format!("{{{}, else {second}}}", list(entries.into_iter(), self.detail));
                 return format!("{}[{first}]", self.define("table", table));
             }
             Operator::Read(array) => return format!("{}[{first}]", self.array(array)),
-            Operator::Unary { function, .. } => return format!("{}({first})", format!("{function:?}").to_lowercase()),
-            Operator::Binary { function, .. } => {
-                return format!("{}({first}, {second})", format!("{function:?}").to_lowercase());
+            Operator::Unary { .. } | Operator::Binary { .. } | Operator::Compare(_)
+                if self.detail == Detail::Identity =>
+            {
+                return format!("{operator:?}({first}, {second})");
             }
-            Operator::Compare(_) => return format!("compare({first}, {second})"),
+            Operator::Unary { function, operand, .. } => {
+                return self.call(&format!("{function:?}"), &[(*operand, left)]);
+            }
+            Operator::Binary { function, operands: [of_left, of_right], .. } => {
+                return self.call(&format!("{function:?}"), &[(*of_left, left), (*of_right, right)]);
+            }
+            Operator::Compare([of_left, of_right]) => {
+                return self.call("compare", &[(*of_left, left), (*of_right, right)]);
+            }
         };
         format!("{} {symbol} {}", self.operand(left), self.operand(right))
+    }
+
+    fn call(&mut self, function: &str, operands: &[Amount]) -> String {
+        let operands: Vec<String> = operands.iter().map(|&operand| self.amount(operand)).collect();
+        format!("{}({})", function.to_lowercase(), operands.join(", "))
     }
 
     /// The name of an array. It is too long to show, so its identity is a hash of its entries.
@@ -248,13 +286,9 @@ impl<'a> Printer<'a> {
         }
         let mut definition = format!("{} entries: {}", array.spacing.length, array.name);
         if self.detail == Detail::Identity {
-            let mut hasher = FxHasher::default();
-            for word in (0..array.spacing.length).map(|index| array.get(index as i64)) {
-                // The bits of a float may look like an atom that does not exist.
-                let atom = word_atom(word).filter(|atom| atom.index() < Atom::count());
-                atom.map(Atom::name).ok_or(word).hash(&mut hasher);
-            }
-            definition = format!("{} entries: {:x}", array.spacing.length, hasher.finish());
+            let mix = |hash: u64, word: i64| (hash.rotate_left(29) ^ word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let hash = (0..array.spacing.length as i64).map(|index| array.get(index)).fold(1, mix);
+            definition = format!("{} entries: {hash:x}", array.spacing.length);
         }
         let name = self.define("array", definition);
         self.arrays.insert(array.clone(), name.clone());
@@ -262,13 +296,13 @@ impl<'a> Printer<'a> {
     }
 
     fn lookup(&mut self, index: Value, first: i64, table: &[i64], entry_text: &dyn Fn(i64) -> String) -> String {
-        let (boxes, source) = (&self.graph.boxes, self.domain_of(index));
+        let (boxes, words, source) = (&self.graph.boxes, self.words(), self.domain_of(index));
         let entry = |(position, &word): (i64, &i64)| {
             let key = match source {
-                Some((_, domain)) => domain.codes().holds(position).then(|| domain.word(position))?,
-                None => position,
+                Some((_, domain)) => domain.codes().holds(position).then(|| word_text(boxes, domain.word(position)))?,
+                None => words(position),
             };
-            Some(format!("{}: {}", word_text(boxes, key), entry_text(word)))
+            Some(format!("{key}: {}", entry_text(word)))
         };
         let entries = list((first..).zip(table).filter_map(entry), self.detail);
         let index = source.map_or_else(|| self.text(Part::Value(index)), |(slot, _)| slot_name(slot));
@@ -320,15 +354,14 @@ impl<'a> Printer<'a> {
                 (terms, offset.wrapping_neg())
             }
         };
-        let shifted = |run: &Range| Range { low: run.low.wrapping_add(added), high: run.high.wrapping_add(added) };
-        let word = |word: i64| word_text(&self.graph.boxes, word.wrapping_add(added));
+        let word = |word: i64| self.words()(word.wrapping_add(added));
         match (runs, left_out) {
             ([run], _) if run.size() == 1 => format!("{name} = {}", word(run.low)),
             ([run], _) if run.low == whole.low => format!("{name} =< {}", word(run.high)),
             ([run], _) if run.high == whole.high => format!("{name} >= {}", word(run.low)),
             (_, Some(left_out)) => format!("{name} \\= {}", word(left_out)),
-            ([run], _) => format!("{name} in {}", range_text(shifted(run))),
-            _ => format!("{name} in {{{}}}", list(runs.iter().map(shifted).map(range_text), self.detail)),
+            ([run], _) => format!("{name} in {}", range_text(*run, word)),
+            _ => format!("{name} in {{{}}}", list(runs.iter().map(|&run| range_text(run, word)), self.detail)),
         }
     }
 }

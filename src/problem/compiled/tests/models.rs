@@ -100,6 +100,31 @@ fn the_fingerprint_follows_the_moves_and_not_their_wording() {
 }
 
 #[test]
+fn the_fingerprint_covers_every_fact_and_every_member() {
+    let fingerprint = |text: String| closed(&format!("goal(none). {text}")).unwrap().fingerprint().unwrap();
+    let doors = |is_open: &dyn Fn(u32) -> bool| {
+        let door = |room| format!("door({room}, {}).\n", u8::from(is_open(room)));
+        let moves = "start(0). move(A, B) :- door(A, D), B is (A + D + 1) mod 2048.";
+        fingerprint((0..2048).map(door).chain([moves.into()]).collect())
+    };
+    let is_odd = |room: u32| room.count_ones() % 2 == 1;
+    assert_ne!(doors(&is_odd), doors(&|room| is_odd(room) || room == 1536));
+    assert_ne!(doors(&is_odd), doors(&|room| !is_odd(room)));
+    let picking =
+        |last| fingerprint(format!("start([]). move(S, N) :- member(X, [a, b, {last}]), ord_add_element(S, X, N)."));
+    assert_ne!(picking("c"), picking("d"));
+}
+
+#[test]
+fn floats_are_printed_as_floats_though_their_bits_are_those_of_atoms() {
+    let text = "start(0). goal(none). move(N, M, a, C) :- N < 1000, N * 2.000001 < 900, M is N + 1, C is N / 2.0.
+        move(N, 0, b, C) :- N < 3, nth0(N, [2.0000001, 2.0, 7.5], C).";
+    let printed = printed(text);
+    assert!(["2.000001)", "2.0)", "then 2.0000001 else"].iter().all(|float| printed.contains(float)), "{printed}");
+    closed(text).unwrap().fingerprint().unwrap();
+}
+
+#[test]
 fn threads_share_a_closed_model() {
     let rules = closed("start(0). goal(none). move(N, M) :- member(D, [1, 7]), M is (N + D) mod 100.").unwrap();
     let neighbours = |number| {
