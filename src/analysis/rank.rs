@@ -101,7 +101,8 @@ impl Digit {
 
 impl<const WORDS: usize> Rank<WORDS> {
     /// The ranks of a closed model, unless there are too many. All that `starts` can reach has a rank. And each rank is
-    /// that of a state which fits the model, and whose successors have ranks too.
+    /// that of codes which fit the model, and whose successors have ranks too. Where there are collections, some codes
+    /// stand for no list. Rules and proofs take them as they do any others, and no move from a state leads to one.
     pub(crate) fn new(model: &Model, starts: &[[u64; WORDS]]) -> Option<Self> {
         let (mut shapes, mut size) = (Vec::new(), 0_u64);
         for tag in 0..model.moves.len() {

@@ -60,7 +60,8 @@ impl<State, Action, Cost> Outcome<State, Action, Cost> {
         let expanded = report.counts.expanded;
         match report.ending {
             Ending::Found(found) => {
-                Self::Found { path: Path(search::Path { totals: Vec::new(), ..path(found) }), expanded }
+                let search::Path { states, actions, cost, .. } = path(found);
+                Self::Found { path: Path { states, actions, cost }, expanded }
             }
             Ending::Unreachable => Self::Unreachable { expanded },
             Ending::Stopped(stop) => {
@@ -72,26 +73,30 @@ impl<State, Action, Cost> Outcome<State, Action, Cost> {
 
 /// The way from the start to a goal.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Path<State = Term, Action = Term, Cost = Term>(search::Path<State, Action, Cost>);
+pub struct Path<State = Term, Action = Term, Cost = Term> {
+    states: Vec<State>,
+    actions: Vec<Action>,
+    cost: Cost,
+}
 
 impl<State, Action, Cost> Path<State, Action, Cost> {
     /// Every state, from the start to the goal.
     pub fn states(&self) -> &[State] {
-        &self.0.states
+        &self.states
     }
 
     /// The action of each move. It is empty for rules that do not name their moves.
     pub fn actions(&self) -> &[Action] {
-        &self.0.actions
+        &self.actions
     }
 
     /// The number of moves, which is one less than the number of states.
     pub fn moves(&self) -> usize {
-        self.0.states.len() - 1
+        self.states.len() - 1
     }
 
     /// The sum of the moves' costs. For rules it is an exact integer unless some move costs a float.
     pub fn cost(&self) -> &Cost {
-        &self.0.cost
+        &self.cost
     }
 }

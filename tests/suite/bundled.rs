@@ -82,6 +82,19 @@ fn every_bundled_file_passes_check_without_a_finding() {
 }
 
 #[test]
+fn every_bundled_puzzle_has_a_closed_model() {
+    for line in kdsearch(&["bundled"]).exits(0).stdout.lines() {
+        let name = line.split(' ').next().unwrap();
+        if kdsearch(&["bundled", name]).exits(0).stdout.contains("\nmove(") {
+            // `explain` takes the data and the start, but no goal.
+            let sample = sample_for(name).iter().take(3).copied();
+            let run = kdsearch(&[name, "explain"].into_iter().chain(sample).collect::<Vec<_>>()).exits(0);
+            assert!(run.stdout.contains("The model is closed"), "{name}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
 fn a_file_wins_over_a_bundled_name_and_a_slip_is_corrected() {
     Scratch::new().with("jugs", "move(a, b).").run(&["jugs", "path", "a", "b"]).exits(0).prints("a -> b");
     kdsearch(&["bundled", "Hanoy"]).exits(2).complains("`hanoi`");

@@ -54,6 +54,17 @@ fn a_closure_guides_the_search_as_the_same_predicate_does() {
 }
 
 #[test]
+fn a_path_compares_and_prints_the_same_on_every_tier() {
+    let rules = Rules::parse("move(N, M, by(D), C) :- N < 30, member(D-C, [1-2, 2-5, 2-3.5]), M is N + D.").unwrap();
+    for strategy in [Strategy::BestFirst, Strategy::Ida, Strategy::DepthFirst] {
+        let path =
+            |tier| rules.search().from(0).to(9).strategy(strategy).tier(tier).run().unwrap().into_path().unwrap();
+        let (engine, native) = (path(Tier::Engine), path(Tier::Native));
+        assert_eq!((&engine, format!("{engine:?}")), (&native, format!("{native:?}")));
+    }
+}
+
+#[test]
 fn threads_share_one_set_of_rules() {
     let rules = Rules::load("knight8x8").unwrap().with("knight_heuristic").unwrap();
     let moves = |from, to| rules.search().from(from).to(to).run().unwrap().into_path().unwrap().moves();

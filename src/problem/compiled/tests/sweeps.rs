@@ -7,6 +7,7 @@ use super::generator::{Generator, Material};
 use super::task;
 use crate::problem::compiled::{ClosedRules, Method, closed_rules};
 use crate::problem::{Break, Fault, Job, RuleSpace, Scale, Task, Tier, distances, tier};
+use crate::term::Number;
 
 const PANCAKES: &str = "move(S, N) :- T = [_,_|_], append(T, R, S), reverse(T, F), append(F, R, N).";
 const SLIDES: &str = "
@@ -16,6 +17,10 @@ const SLIDES: &str = "
 
 fn rules(text: &str, tier: Tier) -> Task {
     task(&format!("goal(none). {text}"), tier, Method::default())
+}
+
+fn layers(task: &mut Task) -> Vec<(Number, u64)> {
+    distances(task, &Scale::default(), None, &mut ()).unwrap().0.layers
 }
 
 /// Gives a model that is quickly proved closed.
@@ -45,7 +50,8 @@ fn try_every_rank(task: &Task, rules: &ClosedRules) -> Option<(u64, bool)> {
     let (ranked, mut moves): (HashSet<_>, _) = (keys.iter().copied().collect(), HashSet::new());
     assert!(ranked.contains(&start));
     for key in keys {
-        assert_eq!(layout.pack(&layout.unpack(&key)), Some(key));
+        // Some codes of a collection stand for no list.
+        assert!(!layout.collections.is_empty() || layout.pack(&layout.unpack(&key)) == Some(key));
         let mut neighbours = Vec::new();
         rules.neighbours(&key, &mut neighbours);
         assert!(neighbours.iter().all(|next| ranked.contains(next)));
@@ -77,6 +83,30 @@ fn ranks_are_as_few_as_the_model_proves_and_reversible_moves_are_known() {
 }
 
 #[test]
+fn sets_stacks_and_large_tables_have_ranks_and_the_layers_of_the_engine() {
+    let cells: String = (0..1200).filter(|n| n % 7 != 3).map(|n| format!("cell({}, {}). ", n / 40, n % 40)).collect();
+    let walk =
+        "start(0-0). move(R-C, S-D) :- member(E/F, [1/0, 0/1, -1/0, 0/(-1)]), S is R + E, D is C + F, cell(S, D).";
+    let jumps: String = (0..1100).map(|n| format!("jump({n}, {}). ", n * n % 1100)).collect();
+    for text in [
+        "start([]). move(S, N) :- between(1, 7, I), (ord_memberchk(I, S) -> ord_del_element(S, I, N) ; ord_add_element(S, I, N)).",
+        "start([]). move(S, [X|S]) :- length(S, L), L < 4, member(X, [a, b, c]). move([_|S], S).",
+        "start([a,b,c]-[]). move([X|A]-B, A-[X|B]). move(A-[X|B], N-B) :- N = [X|A] ; append(A, [X], N).",
+        "start([]). move(S, N) :- length(S, L), L < 5, member(X, [1, 2, 5]), msort([X|S], N). move(S, N) :- select(_, S, N).",
+        "start([[a],[b],[c],[d]]). move(S, N) :- select([X|R], S, T), (R == [] -> U = T ; U = [R|T]),
+            (select(V, U, W), M = [[X|V]|W] ; M = [[X]|U]), sort(M, N).",
+        &format!("{cells}{walk}"),
+        &format!("{jumps}start(2). move(A, B) :- jump(A, B) ; A < 50, B is A + 1."),
+    ] {
+        let mut compiled = rules(text, Tier::Native);
+        let closed = closed_rules(&compiled).unwrap_or_else(|obstacle| panic!("{}: {text}", obstacle.reason));
+        let (_, is_reversible) = try_every_rank(&compiled, &closed).unwrap_or_else(|| panic!("no ranks: {text}"));
+        assert!(is_reversible || !closed.is_reversible(100_000), "{text}");
+        assert_eq!(layers(&mut compiled), layers(&mut rules(text, Tier::Engine)), "{text}");
+    }
+}
+
+#[test]
 fn sweeps_of_generated_rules_give_the_layers_of_the_engine() {
     let materials = [Material::Integers, Material::Structures, Material::MixedItems];
     let generated = (0..60).map(|seed| Generator::program(seed, materials[seed as usize % 3]));
@@ -88,7 +118,6 @@ fn sweeps_of_generated_rules_give_the_layers_of_the_engine() {
         let Ok((Some(closed), _)) = tier::run(&mut compiled, &mut CloseBriefly) else { continue };
         let Some((_, is_reversible)) = try_every_rank(&compiled, &closed) else { continue };
         assert!(is_reversible || !closed.is_reversible(1_000_000), "{text}");
-        let layers = |task: &mut Task| distances(task, &Scale::default(), None, &mut ()).unwrap().0.layers;
         assert_eq!(layers(&mut compiled), layers(&mut task(&text, Tier::Engine, Method::default())), "{text}");
         ranked += 1;
     }
