@@ -11,7 +11,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("engine", &["term", "syntax", "data"]),
     ("model", &["term", "syntax"]),
     ("unfold", &["term", "syntax", "data", "engine", "model"]),
-    ("jit", &["model"]),
+    ("jit", &["term", "model"]),
     ("analysis", &["term", "model"]),
     ("search", &["analysis"]),
     ("knight", &[]),
