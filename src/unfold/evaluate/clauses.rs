@@ -10,7 +10,7 @@ use super::symbol::Symbol;
 use super::unify::Bindings;
 use super::{Answer, Answers, Call, Obstacle, UNUSABLE_TERM, Unfolder, variable_count};
 use crate::engine::{Clause, Resolved, Scope};
-use crate::model::graph::{Condition, Graph};
+use crate::model::graph::{Condition, Graph, INTEGERS};
 use crate::syntax::{Operators, Place, Reader, Source};
 use crate::term::{Atom, Term};
 
@@ -140,6 +140,9 @@ impl Unfolder<'_> {
         let arguments = call.goal.arguments();
         match self.callee(scope, name, arguments.len()) {
             Callee::Builtin => self.builtin(call, name, arguments),
+            Callee::Clauses(Scope::Library, _) if let Some(item) = item_at(name, arguments, self.graph) => {
+                self.unify(call, &arguments[2], item)
+            }
             Callee::Clauses(Scope::Library, _)
                 if self.merges_lists()
                     && let Some(answers) = self.list_predicate(call, name) =>
@@ -433,6 +436,15 @@ impl Unfolder<'_> {
         arguments[position] = self.with_users_goals(&self.as_body(&arguments[position]));
         Symbol::compound(name, arguments)
     }
+}
+
+/// The item that `nth0/3` or `nth1/3` finds at a known index. Unfolding the walk to it would make each rearrangement of
+/// a list take the square of its length.
+fn item_at<'a>(name: Atom, arguments: &'a [Symbol], graph: &Graph) -> Option<&'a Symbol> {
+    let [Symbol::Scalar(index), list, _] = arguments else { return None };
+    let base = ["nth0", "nth1"].iter().position(|&known| known == name.name())?;
+    let index = graph.as_constant(*index).filter(|&index| INTEGERS.holds(index))?;
+    list.split_list().0.get(usize::try_from(index).ok()?.checked_sub(base)?).copied()
 }
 
 /// Whether a qualified goal holds a cut, which reaches the whole clause or not by how the goal came to be run.

@@ -166,3 +166,17 @@ fn bounded_puzzles_are_closed() {
         assert_eq!(closed(&text).err().map(|obstacle| obstacle.reason), None, "{file}");
     }
 }
+
+#[test]
+fn picking_by_a_known_index_takes_work_in_step_with_the_list() {
+    let work = |length: usize| {
+        let text = format!(
+            "start(L) :- findall(B, (between(1, {length}, N), B is N mod 2), L). goal(none).
+             move(Old, New) :- numlist(2, {length}, Later), maplist(pick(Old), [1|Later], Same), reverse(Same, New).
+             pick(List, Place, Item) :- nth1(Place, List, Item)."
+        );
+        closed(&text).unwrap().model.moves[0].work
+    };
+    let (short, long) = (work(20), work(80));
+    assert!(long < 8 * short, "{short} and {long}");
+}
