@@ -7,7 +7,7 @@ use crate::api::Explanation;
 
 const CLOSED: &str = "\
 The model is closed: no move leads outside the values above, and the Prolog engine is never needed to make one.
-So threads can share it, and `solve` can derive a heuristic from it.";
+So threads can share it, and `solve` can try to derive a heuristic from it.";
 
 const OPEN: &str = "\
 The model is not closed. A search runs these rules wherever they hold; for any other state it widens the model or asks

@@ -16,7 +16,7 @@
 //! 2. [`draft`] reads the result both as contents that travel and as cells that change where they stand.
 //! 3. [`blocks`] joins the slots that go together, such as a row and a column or the stickers of one piece.
 //! 4. [`places`] turns a place for each piece into a piece for each place.
-//! 5. [`plain`] keeps the reading with the fewest rules.
+//! 5. [`plain`] keeps the reading that has a blank, or else the fewest rules.
 
 mod blocks;
 mod cases;

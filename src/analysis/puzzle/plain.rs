@@ -69,9 +69,12 @@ impl Plain {
     }
 
     /// The reading with the least of these is the one that shows most of the puzzle's structure.
-    fn drawbacks(&self) -> (usize, bool, bool) {
-        let has_blank = self.kinds.mover(&self.puzzle).is_some_and(|kind| self.kinds.travels(kind));
-        (self.puzzle.rules.len(), !has_blank, self.kinds.counts.iter().any(|&count| count > 1))
+    fn drawbacks(&self) -> (bool, usize, bool) {
+        let kinds = &self.kinds;
+        let has_blank = kinds.mover(&self.puzzle).is_some_and(|kind| kinds.travels(kind));
+        // Like pieces say something only beside another kind, as boxes do beside empty places.
+        let travellers = (0..kinds.counts.len()).filter(|&kind| kinds.counts[kind] > 0 && kinds.travels(kind)).count();
+        (!has_blank, self.puzzle.rules.len(), travellers < 2 && kinds.counts.iter().any(|&count| count > 1))
     }
 
     /// The state for the cells of the first draft, unless it has other pieces or constants than the start.

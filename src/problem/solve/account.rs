@@ -51,6 +51,7 @@ pub(super) fn stage_name(stage: Stage) -> &'static str {
     match stage {
         Stage::BuildingTables => "building tables",
         Stage::Searching(Search::TwoWay) => "two-way search",
+        Stage::Searching(Search::OneWay) => "blind search",
         Stage::Searching(Search::Deepening) => "IDA*",
         Stage::Searching(Search::BestFirst) => "A*",
     }
@@ -80,6 +81,10 @@ impl Account {
             }
             (_, Some(Search::TwoWay)) => {
                 method.push("Ran the moves backwards too, and searched from the start and the goal at once.".into());
+            }
+            (_, Some(Search::OneWay)) => {
+                method
+                    .push("Searched from the start with no estimate, as the goals are too many to start from.".into());
             }
             (_, search) => {
                 method.extend(solution.guidance.iter().flat_map(|guidance| heuristic(guidance)));

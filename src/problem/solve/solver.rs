@@ -19,12 +19,12 @@ use crate::search::{Counts, Limit};
 
 /// The work of the first search from both ends, and of the first turn of the guided one.
 const PROBE: u64 = 100_000;
-/// With more goals than this, no search starts from them.
-const MOST_GOALS: usize = 20_000;
 /// States are kept where the tree of paths has more than this many nodes for each.
 const MOST_DUPLICATION: f64 = 4.0;
 /// The work that the leading search does for each of the other's.
 const LEAD: u64 = 12;
+/// The same for IDA* beside a blind search from the start alone. That is no quicker than `path`, so it cannot wait long.
+const LEAD_OVER_ONE_WAY: u64 = 3;
 /// The sampled states on which a hint is compared with the tables.
 const TRIALS_OF_A_HINT: usize = 64;
 
@@ -32,6 +32,8 @@ const TRIALS_OF_A_HINT: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Methods {
     pub(crate) two_way: bool,
+    /// With more goals than this, no search starts from them.
+    pub(crate) most_goals: usize,
     pub(crate) proofs: bool,
     /// The guided search, where it is not to be chosen by measuring.
     pub(crate) search: Option<Search>,
@@ -46,6 +48,7 @@ pub(crate) struct Methods {
 impl Methods {
     pub(crate) const ALL: Self = Self {
         two_way: true,
+        most_goals: 20_000,
         proofs: true,
         search: None,
         sharings: &[Sharing::Even, Sharing::Whole, Sharing::Busiest],
@@ -57,6 +60,8 @@ impl Methods {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Search {
     TwoWay,
+    /// The same, where there are too many goals to start from.
+    OneWay,
     Deepening,
     BestFirst,
 }
@@ -115,7 +120,7 @@ impl Solver {
         Self {
             methods,
             packing: Packing::of(&plain.puzzle),
-            goals: plain.kinds.goal_states(&plain.puzzle, MOST_GOALS),
+            goals: plain.kinds.goal_states(&plain.puzzle, methods.most_goals),
             plain,
             two_way: OnceLock::new(),
             pieces: OnceLock::new(),
@@ -128,6 +133,10 @@ impl Solver {
     /// Whether some search can be run: states that are too large to keep leave only IDA*, which no move may be free for.
     pub(crate) fn can_search(&self) -> bool {
         self.packing.is_some() || !self.has_free_moves()
+    }
+
+    fn blind_search(&self) -> Search {
+        if self.goals.is_some() { Search::TwoWay } else { Search::OneWay }
     }
 
     fn has_free_moves(&self) -> bool {
@@ -207,9 +216,9 @@ impl<'r, 'a> Race<'r, '_, 'a> {
         if solver.goals.as_ref().is_some_and(Vec::is_empty) {
             return Ok(Err(Proof::NoSuchGoal));
         }
-        let mut two_way = match (&solver.packing, &solver.goals) {
-            (Some(packing), Some(goals)) if solver.methods.two_way => {
-                let moves = solver.two_way.get_or_init(|| TwoWayMoves::new(puzzle, packing, goals));
+        let mut two_way = match &solver.packing {
+            Some(packing) if solver.methods.two_way => {
+                let moves = solver.two_way.get_or_init(|| TwoWayMoves::new(puzzle, packing, solver.goals.as_deref()));
                 Some(moves.begin(self.start, self.control)?)
             }
             _ => None,
@@ -246,11 +255,22 @@ impl<'r, 'a> Race<'r, '_, 'a> {
                 Ok(None) => {}
                 // IDA* runs out of memory only where a path is too long for the stack.
                 Err(Limit::Memory) if solver.packing.is_some() && deepening.take().is_some() => {}
-                Err(Limit::Memory) => return self.two_way_turn(&mut two_way, u64::MAX)?.ok_or(Limit::Memory),
+                // Each search gets a turn with all the memory.
+                Err(Limit::Memory) if two_way.is_some() => {
+                    if let Some(ending) = self.two_way_turn(&mut two_way, u64::MAX)? {
+                        return Ok(ending);
+                    }
+                }
                 Err(limit) => return Err(limit),
             }
             // A* starts each turn afresh, so its turns must grow quickly.
             turn = if deepening.is_some() { PROBE.max(self.guided_work / 2) } else { turn.saturating_mul(3) };
+            let least_share = match (&deepening, solver.blind_search()) {
+                // Where many paths lead to each state, a higher bound often saves few of them.
+                (None, _) => self.guided_work,
+                (_, Search::OneWay) => self.guided_work / LEAD_OVER_ONE_WAY,
+                _ => 0,
+            };
             let mut share = self.guided_work / LEAD;
             while let Some(search) = &two_way {
                 let (bound, work) = (search.lower_bound(), search.work());
@@ -259,7 +279,7 @@ impl<'r, 'a> Race<'r, '_, 'a> {
                 } else if 4 * bound < 3 * self.guided_bound {
                     share = self.guided_work / LEAD / 4;
                 }
-                if let Some(ending) = self.two_way_turn(&mut two_way, share)? {
+                if let Some(ending) = self.two_way_turn(&mut two_way, share.max(least_share))? {
                     return Ok(ending);
                 }
                 if two_way.as_ref().is_some_and(|search| search.work() == work) {
@@ -292,11 +312,11 @@ impl<'r, 'a> Race<'r, '_, 'a> {
         allowance: u64,
     ) -> Result<Option<Ending>, Limit> {
         let Some(search) = two_way else { return Ok(None) };
-        let mut so_far = search.work();
+        let (mut so_far, kind) = (search.work(), self.solver.blind_search());
         loop {
             // In steps, so that the bound that is reported keeps up.
             so_far = allowance.min(so_far.saturating_mul(2).max(PROBE));
-            let verdict = self.paced(Stage::Searching(Search::TwoWay), |pace, _| search.advance(so_far, pace));
+            let verdict = self.paced(Stage::Searching(kind), |pace, _| search.advance(so_far, pace));
             self.solution.lower_bound = self.solution.lower_bound.max(search.lower_bound());
             self.solution.states = self.solution.states.max(search.states());
             match verdict {
@@ -304,11 +324,11 @@ impl<'r, 'a> Race<'r, '_, 'a> {
                 Ok(Verdict::Paused) => return Ok(None),
                 Ok(verdict) => {
                     self.solution.rests_on_hint = false;
-                    return Ok(self.conclude(Search::TwoWay, verdict));
+                    return Ok(self.conclude(kind, verdict));
                 }
                 Err(Limit::Memory) => return Ok(two_way.take().and(None)),
                 Err(limit) => {
-                    self.solution.search = Some(Search::TwoWay);
+                    self.solution.search = Some(kind);
                     return Err(limit);
                 }
             }

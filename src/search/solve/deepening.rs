@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::control::locked;
 use super::walk::{Listener, Walk};
-use super::{Exhausted, Hint, Pace, Verdict, Walkway};
+use super::{DEAD_END, Exhausted, Hint, Pace, Verdict, Walkway};
 use crate::analysis::pieces::Pieces;
 use crate::analysis::pruning::Followers;
 use crate::search::Limit;
@@ -126,7 +126,7 @@ impl<'a> Deepening<'a> {
                 return Ok(Verdict::Cheapest(path));
             }
             let (next_bound, work) = (round.next_bound.into_inner(), round.work.into_inner());
-            if next_bound == u64::MAX {
+            if next_bound >= DEAD_END {
                 return Ok(Verdict::NoPath(Exhausted::LiveStates));
             }
             self.lower_bound = self.lower_bound.max(next_bound);

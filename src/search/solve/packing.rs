@@ -159,16 +159,17 @@ impl<const WORDS: usize> PackedRules<WORDS> {
         self.sources[effect.varying.clone()].iter().fold(flipped(*key, effect.fixed), flip)
     }
 
+    /// Whether any rule applies.
+    #[inline]
+    pub(super) fn admits(&self, key: &Key<WORDS>) -> bool {
+        self.blocks.iter().any(|block| block.usable(key) != [0; BLOCK])
+    }
+
     /// Gives `visit` each rule that applies, and the state after it.
     #[inline]
     pub(super) fn each_step(&self, key: &Key<WORDS>, mut visit: impl FnMut(usize, Key<WORDS>)) {
         for (index, block) in self.blocks.iter().enumerate() {
-            let mut usable = block.all;
-            for (run, sieve) in &block.sieves {
-                let allowed = sieve[run.read(key) % 256];
-                usable = std::array::from_fn(|word| usable[word] & allowed[word]);
-            }
-            for (word, mut bits) in usable.into_iter().enumerate() {
+            for (word, mut bits) in block.usable(key).into_iter().enumerate() {
                 while bits != 0 {
                     let rule = 64 * (BLOCK * index + word) + bits.trailing_zeros() as usize;
                     bits &= bits - 1;
@@ -207,6 +208,14 @@ impl Block {
             sieves.extend((!tested.is_empty()).then_some((run, sieve)));
         }
         Self { all, sieves }
+    }
+
+    #[inline]
+    fn usable<const WORDS: usize>(&self, key: &Key<WORDS>) -> [u64; BLOCK] {
+        self.sieves.iter().fold(self.all, |usable, (run, sieve)| {
+            let allowed = sieve[run.read(key) % 256];
+            std::array::from_fn(|word| usable[word] & allowed[word])
+        })
     }
 }
 

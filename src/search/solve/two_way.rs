@@ -3,6 +3,8 @@
 //! The side with the smaller frontier grows by a whole layer. While the sides share no state, every path is longer than
 //! their depths together, so the first shared state lies on a shortest one. No parents are kept: a path is found again
 //! by looking through each layer for a neighbour of the state after it.
+//!
+//! Where the goals are too many to list, their side stays empty and each new state is tested instead.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -12,7 +14,7 @@ use super::key_set::{Shard, Sharding};
 use super::packing::{Key, PackedRules, by_width};
 use super::two_way_costs::ByCost;
 use super::{Control, Exhausted, Pace, Packing, Verdict};
-use crate::analysis::puzzle::Puzzle;
+use crate::analysis::puzzle::{Puzzle, Rule};
 use crate::search::Limit;
 
 /// The states that a thread expands at a time.
@@ -45,18 +47,22 @@ trait Begin: Send + Sync {
 pub(super) struct Ends<const WORDS: usize> {
     pub(super) rules: [PackedRules<WORDS>; 2],
     pub(super) goals: Vec<Key<WORDS>>,
+    /// Where the goals are not listed, a rule that applies in each of them.
+    pub(super) goal_test: Option<PackedRules<WORDS>>,
     pub(super) costs: Vec<u64>,
     packing: Packing,
     uniform_cost: Option<u32>,
 }
 
 impl TwoWayMoves {
-    pub(crate) fn new(puzzle: &Puzzle, packing: &Packing, goals: &[Vec<u8>]) -> Self {
-        fn ends<const WORDS: usize>(puzzle: &Puzzle, packing: &Packing, goals: &[Vec<u8>]) -> Box<dyn Begin> {
+    pub(crate) fn new(puzzle: &Puzzle, packing: &Packing, goals: Option<&[Vec<u8>]>) -> Self {
+        fn ends<const WORDS: usize>(puzzle: &Puzzle, packing: &Packing, goals: Option<&[Vec<u8>]>) -> Box<dyn Begin> {
+            let tests = puzzle.goals.iter().map(|goal| Rule { guard: goal.clone(), changes: Vec::new(), cost: 0 });
             Box::new(Arc::new(Ends::<WORDS> {
                 rules: [&puzzle.rules, &puzzle.reversed_rules()]
                     .map(|rules| PackedRules::new(packing, &puzzle.sizes, rules)),
-                goals: goals.iter().map(|goal| packing.pack(goal)).collect(),
+                goals: goals.into_iter().flatten().map(|goal| packing.pack(goal)).collect(),
+                goal_test: goals.is_none().then(|| PackedRules::new(packing, &puzzle.sizes, &Vec::from_iter(tests))),
                 costs: puzzle.rules.iter().map(|rule| rule.cost.into()).collect(),
                 packing: packing.clone(),
                 uniform_cost: puzzle.uniform_cost(),
@@ -173,7 +179,11 @@ impl<const WORDS: usize> ByLayer<'_, '_, WORDS> {
                     let keys = &mut by_shard[shard];
                     harvest.generated += keys.len() as u64;
                     locked(&own.shards[shard]).keep_new(keys, claim)?;
-                    if let Some(key) = theirs[shard].any_of(keys) {
+                    let met = match &self.ends.goal_test {
+                        Some(test) => keys.iter().copied().find(|key| test.admits(key)),
+                        None => theirs[shard].any_of(keys),
+                    };
+                    if let Some(key) = met {
                         meeting.get_or_init(|| key);
                     }
                     claim.reserve(&mut harvest.states, keys.len())?;
@@ -219,7 +229,7 @@ impl<const WORDS: usize> TwoWay for ByLayer<'_, '_, WORDS> {
     fn advance(&mut self, allowance: u64, pace: &mut Pace) -> Result<Verdict, Limit> {
         loop {
             let outlay = |side: &Side<WORDS>| work_of::<WORDS>(side.width() as u64 * side.branching.max(2));
-            let side = usize::from(outlay(&self.sides[1]) < outlay(&self.sides[0]));
+            let side = usize::from(self.ends.goal_test.is_none() && outlay(&self.sides[1]) < outlay(&self.sides[0]));
             if self.sides[side].width() == 0 {
                 let exhausted = [Exhausted::FromStart, Exhausted::ToGoal][side];
                 return Ok(Verdict::NoPath(exhausted(self.sides[side].states)));

@@ -1,7 +1,7 @@
 //! Dijkstra's algorithm from the start and from the goals at once, for moves of different costs.
 //!
 //! Each state that both sides know gives a path. Once the next states of the two queues together cost as much as the
-//! best of those, no path is cheaper.
+//! best of those, no path is cheaper. Where the goals are not listed, only the start's side grows, and it tests each state.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -80,7 +80,10 @@ impl<'c, 'a, const WORDS: usize> ByCost<'c, 'a, WORDS> {
             if cost < known.0 {
                 *known = (cost, Some(rule as u16));
                 own.queue.push(Reverse((cost, next)));
-                let through = other.arrivals.get(&next).map(|(rest, _)| (cost + rest, next));
+                let through = match &self.ends.goal_test {
+                    Some(test) => test.admits(&next).then_some((cost, next)),
+                    None => other.arrivals.get(&next).map(|(rest, _)| (cost + rest, next)),
+                };
                 self.best = self.best.into_iter().chain(through).min();
             }
         });
@@ -90,7 +93,7 @@ impl<'c, 'a, const WORDS: usize> ByCost<'c, 'a, WORDS> {
     fn path_through(&self, meeting: Key<WORDS>) -> Vec<usize> {
         let [mut first_half, second_half] = [0, 1].map(|side| {
             let (mut key, mut rules) = (meeting, Vec::new());
-            while let (_, Some(rule)) = self.sides[side].arrivals[&key] {
+            while let Some(&(_, Some(rule))) = self.sides[side].arrivals.get(&key) {
                 key = self.ends.rules[1 - side].apply(rule.into(), &key);
                 rules.push(rule.into());
             }
@@ -104,8 +107,10 @@ impl<'c, 'a, const WORDS: usize> ByCost<'c, 'a, WORDS> {
 impl<const WORDS: usize> TwoWay for ByCost<'_, '_, WORDS> {
     fn advance(&mut self, allowance: u64, pace: &mut Pace) -> Result<Verdict, Limit> {
         let (mut expanded, mut stride) = (0, 0);
+        let is_two_way = self.ends.goal_test.is_none();
         let verdict = loop {
-            let next = self.sides[0].next_cost().zip(self.sides[1].next_cost()).map(|(forth, back)| forth + back);
+            let back = if is_two_way { self.sides[1].next_cost() } else { Some(0) };
+            let next = self.sides[0].next_cost().zip(back).map(|(forth, back)| forth + back);
             match (next, self.best) {
                 (next, Some((cost, meeting))) if next.is_none_or(|next| next >= cost) => {
                     break Verdict::Cheapest(self.path_through(meeting));
@@ -124,7 +129,7 @@ impl<const WORDS: usize> TwoWay for ByCost<'_, '_, WORDS> {
                 stride = pace.spend(std::mem::take(&mut expanded))?;
             }
             expanded += 1;
-            self.expand(usize::from(self.sides[1].queue.len() < self.sides[0].queue.len()))?;
+            self.expand(usize::from(is_two_way && self.sides[1].queue.len() < self.sides[0].queue.len()))?;
         };
         pace.settle(expanded);
         Ok(verdict)

@@ -1,5 +1,6 @@
 //! All that is derived is held to the engine: its whole graph of states, and Dijkstra's algorithm on that.
 
+mod collections;
 mod generator;
 mod styles;
 
@@ -163,6 +164,7 @@ impl Examination<'_> {
                 (Ok(Err(Proof::Abstraction)), _) => "no path by a table",
                 (Ok(Err(_)), _) => "no path otherwise",
                 (_, Some(Search::TwoWay)) => "a path by two-way search",
+                (_, Some(Search::OneWay)) => "a path by one-way search",
                 (_, Some(Search::Deepening)) => "a path by IDA*",
                 (_, Some(Search::BestFirst)) => "a path by A*",
                 (_, None) => "an empty path",
@@ -172,8 +174,8 @@ impl Examination<'_> {
     }
 }
 
-fn examine(seed: u64, tally: &mut BTreeMap<&'static str, u64>) {
-    let text = &generator::puzzle(seed);
+/// `most_work` is that of the largest tables.
+fn examine(text: &str, seed: u64, most_work: u64, tally: &mut BTreeMap<&'static str, u64>) {
     let mut task = task(
         text,
         &Request { tier: if cfg!(feature = "native") { Tier::Native } else { Tier::Auto }, ..Request::default() },
@@ -199,14 +201,22 @@ fn examine(seed: u64, tally: &mut BTreeMap<&'static str, u64>) {
     examination.the_plain_form_has_the_same_moves_and_goals();
     examination.the_group_and_the_relation_say_nothing_false();
     examination.answers_are_cheapest(&Solver::new(plain.clone(), Methods::ALL), false);
+    examination.answers_are_cheapest(&Solver::new(plain.clone(), Methods { most_goals: 0, ..Methods::ALL }), false);
     let random = &mut fastrand::Rng::with_seed(seed);
     for sharings in [&[Sharing::Whole], &[Sharing::Even], &[Sharing::Busiest]] {
         let (is_consistent, first_entries) = (random.usize(..4) == 0, [1, 1, 8][random.usize(..3)]);
         let search = [Search::Deepening, Search::Deepening, Search::BestFirst][random.usize(..3)];
-        let methods =
-            Methods { two_way: false, proofs: false, search: Some(search), sharings, first_entries, is_consistent };
+        let methods = Methods {
+            two_way: false,
+            proofs: false,
+            search: Some(search),
+            sharings,
+            first_entries,
+            is_consistent,
+            ..Methods::ALL
+        };
         let solver = Solver::new(plain.clone(), methods);
-        for work in [0, 1500, 8000, u64::MAX] {
+        for work in [0, 1500, 8000, most_work] {
             examination.estimates_are_admissible(&solver, work, is_consistent);
             if random.bool() {
                 examination.answers_are_cheapest(&solver, random.usize(..5) == 0);
@@ -220,9 +230,11 @@ fn examine(seed: u64, tally: &mut BTreeMap<&'static str, u64>) {
 fn every_method_is_right_on_generated_puzzles() {
     const PUZZLES: u64 = 150;
     let (deadline, mut tally) = (crate::fuzz::deadline(), BTreeMap::new());
-    (0..).take_while(|&seed| seed < PUZZLES || Instant::now() < deadline).for_each(|seed| examine(seed, &mut tally));
+    for seed in (0..).take_while(|&seed| seed < PUZZLES || Instant::now() < deadline) {
+        examine(&generator::puzzle(seed), seed, u64::MAX, &mut tally);
+    }
     eprintln!("{tally:#?}");
-    assert!(tally.len() >= 15 && tally.values().all(|&count| count > 0), "some method was hardly tried: {tally:#?}");
+    assert!(tally.len() >= 16 && tally.values().all(|&count| count > 0), "some method was hardly tried: {tally:#?}");
     assert!(
         tally["a plain form"] > 5 * tally["no plain form"] && tally["stopped"] * 5 < tally["a path by IDA*"],
         "{tally:#?}"

@@ -47,6 +47,15 @@ fn a_puzzle_has_one_plain_form_however_it_is_written() {
 }
 
 #[test]
+fn costs_that_depend_on_the_tile_leave_the_blank_and_the_parity() {
+    let moves = "move(Old, New, Tile, Tile) :- slide(Old, _, Q, New), nth0(Q, Old, Tile).";
+    let derived = plain_form(&format!("start([2,1,3,4,5,6,7,8,0]). goal([1,2,3,4,5,6,7,8,0]). {moves}{SLIDE}"));
+    let pieces = derived.solver.pieces();
+    let mismatch = Group::of(pieces).unwrap().mismatch(pieces, &pieces.number(&derived.start)).unwrap();
+    assert_eq!(mismatch.arrangements, BigUint::from(181_440_u32));
+}
+
+#[test]
 fn groups_have_their_published_orders() {
     for (name, order, symmetries) in [
         ("puzzle15", "10461394944000", 2),

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::super::symbol::Symbol;
 use super::catalogue::Catalogue;
 use super::{Cell, List, cons};
-use crate::model::graph::{Condition, Graph, Range, Value};
+use crate::model::graph::{Condition, Graph, Operator, Range, Value};
 use crate::model::shape::scalar_word;
 
 #[derive(Debug)]
@@ -51,8 +51,11 @@ impl Links {
         let count = codes.len();
         let words: Vec<i64> = catalogue.collection.members.iter().filter_map(scalar_word).collect();
         let bits: Vec<i64> = (0..count).map(|index| 1 << index).chain([0]).collect();
-        let terms: Vec<(Value, i64)> = codes.iter().map(|&code| (graph.lookup(code, 0, bits[..].into()), 1)).collect();
-        let covered = graph.sum(terms, 0);
+        // A sum would be the same, but its carries would hide that each bit is a test of each link on its own.
+        let covered = codes.iter().fold(graph.constant(0), |covered, &code| {
+            let bit = graph.lookup(code, 0, bits[..].into());
+            graph.operate(Operator::Or, covered, bit)
+        });
         let tops = (0..count).map(|index| {
             let bit = graph.bits_of(covered, index, 1);
             graph.inside(bit, Range::point(0))
