@@ -56,6 +56,8 @@ fn a_spreadsheet_gives_the_same_queries_and_strings_keep_their_quotes() {
     for batch in [
         "\"[1,2]\"\t\"7\"\n\"'A b'\"\t\"\"\n",
         "From,To\r\n\"[1,2]\",7\r\n,\r\n'A b',\r\n",
+        "to,from\n7,\"[1,2]\"\n,'A b'\n",
+        "sep=;\nTrips this week;;\n;;\nnote;From;To\nfirst;[1,2];7.0\n;'A b'\n",
         "\"source\";\"target\"\n[1,2];7;\n'A b';;\n;;\n",
     ] {
         assert_eq!(run(batch).stdout, expected, "{batch}");
@@ -63,6 +65,10 @@ fn a_spreadsheet_gives_the_same_queries_and_strings_keep_their_quotes() {
     run("\"s\"\t\"t\"\n").prints("\"s\" -> \"t\"");
     let named = Scratch::new().with("t.pl", "move(start, goal).").with("b", "start\tgoal\n");
     named.run(&["t.pl", "path", "--batch", "b"]).exits(0).prints("start -> goal");
+    let floats = Scratch::new().with("t.pl", "move(1, 2). move(1.0, 2.0).").with("b", "1.0,2.0\n");
+    floats.run(&["t.pl", "path", "--batch", "b"]).exits(0).prints("1.0 -> 2.0");
+    let wide = Scratch::new().with("t.pl", rules).with("b", "to,from\n7,[1,2]\n");
+    wide.run(&["t.pl", "path", "--batch", "b"]).exits(2).prints("3 fields");
 }
 
 #[test]

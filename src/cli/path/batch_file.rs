@@ -10,8 +10,10 @@ use crate::data::{is_failed_formula, split_line};
 use crate::syntax::{Operators, decode, read_term};
 use crate::term::Term;
 
-/// How many lines are tried to learn whether the states are strings.
-const LINES_FOR_STRINGS: usize = 20;
+/// How many lines are tried to learn whether the states are strings, or floats.
+const LINES_TRIED: usize = 20;
+/// How many lines, such as a title, may stand above a header.
+const MOST_TITLES: usize = 4;
 /// What a header calls FROM and TO.
 const COLUMN_NAMES: [&[&str]; 2] =
     [&["from", "source", "start", "origin"], &["to", "target", "goal", "destination", "end"]];
@@ -25,11 +27,12 @@ pub(in crate::cli) fn read(file: &Path) -> Result<String, Failure> {
 
 /// The lines that hold queries. Those that a spreadsheet saved are given as they would be typed, with a tab and no quotes.
 pub(super) fn queries<'a>(text: &'a str, rules: &Rules, moves: Option<&str>) -> Vec<Line<'a>> {
-    let lines = lines(text);
+    let mut lines = lines(text);
+    lines.retain(|&(number, line)| number > 1 || !matches!(line, "sep=," | "sep=;" | "sep=\t"));
     let first_move = |line: &str| rules.first_move(fields(line, rules.operators()).ok()?.0, moves);
     // Double quotes are Prolog's where the states are strings, and otherwise a spreadsheet's.
     let is_textual = |state: Term| matches!(state, Term::Text(_)) || state.split_list().1 == &Term::NIL;
-    let mut with_quotes = lines.iter().filter(|(_, line)| line.contains('"')).take(LINES_FOR_STRINGS);
+    let mut with_quotes = lines.iter().filter(|(_, line)| line.contains('"')).take(LINES_TRIED);
     let has_strings = with_quotes.any(|(_, line)| {
         let is_quoted = line.trim_start().starts_with('"');
         first_move(line).is_some_and(|next| matches!(next, Term::Text(_)) || is_quoted && is_textual(next))
@@ -38,17 +41,87 @@ pub(super) fn queries<'a>(text: &'a str, rules: &Rules, moves: Option<&str>) -> 
         Some(cells) => Cow::Owned(cells.join("\t")),
         None => Cow::Borrowed(line),
     };
-    let mut queries: Vec<Line> = lines.into_iter().map(|(number, line)| (number, as_typed(line))).collect();
+    let filled = lines.iter().enumerate().filter(|(_, (_, line))| !as_typed(line).trim().is_empty());
+    let above_queries = filled.take(MOST_TITLES + 1).take_while(|(_, (_, line))| first_move(&as_typed(line)).is_none());
+    let header = above_queries.filter_map(|(position, (_, line))| Some((position + 1, Header::of(line)?))).next();
+    let (first, header) = header.unzip();
+    let query = |&(number, line): &(usize, &'a str)| match header.as_ref().filter(|header| !header.is_plain()) {
+        Some(header) => (number, Cow::Owned(header.query(line, has_strings))),
+        None => (number, as_typed(line)),
+    };
+    let mut queries: Vec<Line> = lines[first.unwrap_or(0)..].iter().map(query).collect();
     queries.retain(|(_, line)| !line.trim().is_empty());
-    if queries.first().is_some_and(|(_, line)| has_column_names(line) && first_move(line).is_none()) {
-        queries.remove(0);
+    if have_integers_as_floats(&queries, |state| rules.first_move(state, moves)) {
+        for (_, line) in &mut queries {
+            let fields = line.split('\t').map(|field| as_integer(field).unwrap_or_else(|| field.into()));
+            *line = Cow::Owned(fields.collect::<Vec<_>>().join("\t"));
+        }
     }
     queries
 }
 
-fn has_column_names(line: &str) -> bool {
-    let words: Vec<String> = line.split_whitespace().map(str::to_lowercase).collect();
-    words.len() == 2 && words.iter().zip(COLUMN_NAMES).all(|(word, names)| names.contains(&word.as_str()))
+/// A line that names the columns.
+struct Header {
+    separator: u8,
+    width: usize,
+    /// Those of FROM and TO.
+    columns: [usize; 2],
+}
+
+impl Header {
+    fn of(line: &str) -> Option<Self> {
+        [b'\t', b';', b',', b' '].into_iter().find_map(|separator| {
+            let mut names = split_line(&line.to_lowercase(), separator);
+            if separator == b' ' {
+                // Spaces do not tell columns apart, so only the usual two can be meant.
+                names.retain(|name| !name.is_empty());
+            }
+            let width = names.iter().rposition(|name| !name.is_empty())? + 1;
+            let [from, to] = COLUMN_NAMES.map(|usual| {
+                let mut found = (0..width).filter(|&column| usual.contains(&names[column].as_str()));
+                found.next().filter(|_| found.next().is_none())
+            });
+            Some(Self { separator, width, columns: [from?, to?] })
+                .filter(|header| separator != b' ' || header.is_plain())
+        })
+    }
+
+    fn is_plain(&self) -> bool {
+        (self.width, self.columns) == (2, [0, 1])
+    }
+
+    /// FROM and TO of a line below it. One with too many cells keeps them all, and so is reported.
+    fn query(&self, line: &str, keeps_quotes: bool) -> String {
+        let cells = match keeps_quotes {
+            true => line.split(char::from(self.separator)).map(str::to_owned).collect(),
+            false => split_line(line, self.separator),
+        };
+        if cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {
+            return cells.iter().map(|cell| if cell.is_empty() { "''" } else { cell }).collect::<Vec<_>>().join("\t");
+        }
+        self.columns.map(|column| cells.get(column).map_or("", String::as_str)).join("\t")
+    }
+}
+
+/// The digits of a whole number that is written as a float, such as `64.0` or `6.4E+01`.
+fn as_integer(field: &str) -> Option<String> {
+    let value: f64 = field.trim().parse().ok().filter(|_| field.contains(['.', 'E', 'e']))?;
+    (value.fract() == 0.0 && value.abs() < 1e15).then(|| (value as i64).to_string())
+}
+
+/// Whether fields such as `64.0` stand for integers, as they do in a table: the rules move from those, and not from floats.
+fn have_integers_as_floats(queries: &[Line], first_move: impl Fn(&str) -> Option<Term>) -> bool {
+    let has_float = |line: &&Line| line.1.split('\t').any(|field| as_integer(field).is_some());
+    let mut has_integer_moves = false;
+    for field in queries.iter().filter(has_float).take(LINES_TRIED).flat_map(|(_, line)| line.split('\t')) {
+        let integer = as_integer(field);
+        let next = first_move(integer.as_deref().unwrap_or(field));
+        if integer.is_some() && first_move(field).is_some() || matches!(next, Some(Term::Float(_))) {
+            return false;
+        }
+        has_integer_moves |= next.is_some();
+    }
+    has_integer_moves
 }
 
 /// The cells of a line that is not yet as it would be typed.
