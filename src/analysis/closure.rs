@@ -38,8 +38,9 @@ pub(crate) fn close(
         return Err(Leak { obstacle, misfit: None });
     }
     if moves.has_loop() {
-        let obstacle = Obstacle::new("a move loops over the many facts of one key, and no proof follows a loop");
-        return Err(Leak { obstacle, misfit: None });
+        let looping = moves.rules.iter().find(|rule| !moves.graph.turns([Part::Condition(rule.guard)]).is_empty());
+        let place = looping.and_then(|rule| rule.place.clone());
+        return Err(Leak { obstacle: Obstacle { place, ..Obstacle::new(LOOPS) }, misfit: None });
     }
     let whole: Vec<Range> = moves.fields.iter().map(|&field| moves.graph.range(field)).collect();
     for rule in &moves.rules {
@@ -62,6 +63,7 @@ pub(crate) fn close(
     Ok(())
 }
 
+const LOOPS: &str = "this move loops over facts of which more than 16 match at once, and no proof follows a loop";
 const UNBOUNDED: &str = "this move can give a slot a value beyond those of the model; \
                          if the value has a bound, test it here, as in `Next =< 100`";
 const UNPROVED: &str = "this move may give a slot a value beyond those of the model, and there are too many cases to \

@@ -30,12 +30,16 @@ impl Obstacle {
     /// A next state that the layout has no key for.
     pub(crate) fn unpackable() -> Self {
         Self::new(
-            "a move leads to a state that is too large or holds a float; only integers and atoms are packed, so count in whole units",
+            "a move leads to a state that is too large, holds a float or text, or is unlike all those near the start; \
+             keep to one shape of integers and atoms",
         )
     }
 
     pub(crate) fn too_many_shapes() -> Self {
-        Self::new("the states take too many shapes; a list of fixed length, with a slot for each thing, has one")
+        Self::new(
+            "the states take too many shapes; give them all one outer term, with each list at a fixed place in it \
+             and holding no lists",
+        )
     }
 
     #[cfg(feature = "native")]

@@ -190,7 +190,7 @@ impl Graph {
     }
 
     /// The same condition as one test, about which nothing more is known.
-    pub(super) fn opaque(&mut self, condition: Condition) -> Condition {
+    pub(crate) fn opaque(&mut self, condition: Condition) -> Condition {
         let (one, zero) = (self.constant(1), self.constant(0));
         let flag = self.plain_select(condition, one, zero);
         self.branch(flag, [(0, Condition::FALSE), (1, Condition::TRUE)])

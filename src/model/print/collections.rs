@@ -57,7 +57,7 @@ fn meaning(collection: &Collection, names: &[String], slots: &[usize]) -> Vec<St
                 "{all}: how often each member occurs, in {bits} bits from the lowest, and {how_many} {capacity} in all"
             )
         }
-        Encoding::Rows { total, .. } => {
+        Encoding::Rows { total, is_distinct, .. } => {
             let row = |(name, slots): (&String, &[usize])| {
                 format!(
                     "{}: the length of {name}; {}: its members, and then zeros",
@@ -66,7 +66,8 @@ fn meaning(collection: &Collection, names: &[String], slots: &[usize]) -> Vec<St
                 )
             };
             let rows = names.iter().zip(collection.by_list(slots)).map(row);
-            return rows.chain(total.map(|total| format!("the lengths add up to {total}"))).collect();
+            let total = total.map(|total| format!("the lengths add up to {total}"));
+            return rows.chain(total).chain(is_distinct.then(|| "no member is in it twice".into())).collect();
         }
     }]
 }

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::branch::{Branch, Phase, Work};
-use super::lists::{Alignment, alignment};
+use super::lists::{Alignment, alignment, hold_other_sets};
 use super::symbol::Symbol;
 use super::{Answer, Unfolder};
 use crate::model::graph::{Condition, Value};
@@ -139,7 +139,11 @@ impl Unfolder<'_> {
 
     fn can_merge(&self, left: &Work, right: &Work) -> bool {
         match likeness(left.symbols(), right.symbols(), self.merges_lists()) {
-            Likeness::SameShape => !left.symbols().chain(right.symbols()).any(|symbol| symbol.contents().has_rest),
+            Likeness::SameShape => {
+                let keeps_sets_apart = self.settings.keeps_places_apart
+                    && left.symbols().zip(right.symbols()).any(|(left, right)| hold_other_sets(left, right));
+                !keeps_sets_apart && !left.symbols().chain(right.symbols()).any(|symbol| symbol.contents().has_rest)
+            }
             likeness => likeness == Likeness::Same,
         }
     }

@@ -53,7 +53,8 @@ impl Unfolder<'_> {
         };
         let (Some(&unknown), Some(cases)) = (unknowns.first(), cases.filter(is_few)) else {
             return call.bail(format!(
-                "{} cannot be compiled for these arguments; arithmetic, comparison, unification and lists of known length can",
+                "{} cannot be compiled for so many values; keep letters or digits in the state as a list, \
+                 use arithmetic, or assert the answers as facts first",
                 self.describe(call)
             ));
         };

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Collection, Collections, Counters, Encoding, Path, SLOT_BITS, is_each_once, items};
+use super::{
+    Collection, Collections, Counters, Encoding, Path, SLOT_BITS, has_no_repeats, is_bare, is_each_once, items,
+};
 use crate::term::{Atom, Term};
 
 /// The most bits for one set or one list of counts, the most members of any other list, and the longest row.
@@ -40,6 +42,8 @@ pub(crate) enum Finding {
     Unbalanced,
     /// They do not plainly share its members out again.
     Unshared,
+    /// Nothing shows that they keep its items different.
+    Repeated,
     /// They put more in it than can be listed.
     Unbounded,
 }
@@ -106,8 +110,7 @@ impl<'a> Column<'a> {
     }
 
     fn has_repeats(&self) -> bool {
-        let exception = self.exception.iter().flatten();
-        exception.clone().collect::<BTreeSet<_>>().len() < exception.count()
+        self.exception.as_ref().is_some_and(|list| !has_no_repeats(list))
             || self.regular().any(|list| list.windows(2).any(|pair| pair[0] == pair[1]))
     }
 
@@ -176,12 +179,17 @@ impl Collections {
     /// The collections for states like these. `headroom` is 0 for no room to grow.
     pub(in crate::model::layout) fn guess(states: &[Term], lessons: &[Lesson], headroom: usize) -> Self {
         let mut guess = Guess { lessons, headroom, columns: Vec::new(), collections: Vec::new() };
-        guess.find_lists(states.iter().collect(), &mut Vec::new(), false);
+        let with_lists: Vec<&Term> = states.iter().filter(|state| !is_bare(state)).collect();
+        let Some(&first) = with_lists.first() else { return Self::default() };
+        let has_bare_states = with_lists.len() < states.len();
+        guess.find_lists(with_lists, &mut Vec::new(), false);
         for family in families(&std::mem::take(&mut guess.columns)) {
             guess.encode(&family);
         }
         guess.collections.sort_by(|left, right| left.paths.cmp(&right.paths));
-        Self { all: guess.collections, lessons: Vec::new(), learnt: Arc::new(lessons.iter().cloned().collect()) }
+        let learnt = Arc::new(lessons.iter().cloned().collect());
+        let collections = Self { all: guess.collections, learnt, ..Self::default() };
+        Self { bare_codes: collections.encode(first).filter(|_| has_bare_states), ..collections }
     }
 }
 
@@ -255,7 +263,12 @@ impl<'a> Guess<'a> {
         // Few items that are all different may well end up in one list.
         let capacity = total
             .map_or(guessed, |total| if total == member_count && total <= 12 { total } else { guessed.min(total) });
-        (capacity <= LONGEST_ROW).then_some(Encoding::Rows { capacity, total })
+        // A list of what has been visited grows until it has every member.
+        let is_distinct = total.is_none()
+            && (1..=capacity).contains(&member_count)
+            && matches!(rows, [only] if !only.has(&Finding::Repeated) && only.lists.iter().all(|list| has_no_repeats(list)));
+        let capacity = if is_distinct { member_count } else { capacity };
+        (capacity <= LONGEST_ROW).then_some(Encoding::Rows { capacity, total, is_distinct })
     }
 }
 

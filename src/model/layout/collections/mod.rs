@@ -2,15 +2,19 @@
 //!
 //! The state `s(2-3, [a, c])` becomes the *frame* `s(2-3, "list 1")`, which is packed as any state is, and after the
 //! frame's slots come those of the list. If it is an ordered set of `a`, `b` and `c`, they are the bits 1, 0, 1.
+//!
+//! A state such as `done`, which is one atom or integer among states with lists, is *bare*: it is its own frame.
 
 mod guess;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Domain;
+use crate::model::shape::scalar_word;
 use crate::term::Term;
 pub(crate) use guess::{Finding, Lesson};
 
@@ -32,8 +36,9 @@ pub(crate) enum Encoding {
     /// Sorted lists with repeats, of `capacity` items at most, or exactly if `is_full`. Each has a count for each member.
     Counts { capacity: usize, is_full: bool },
     /// Any lists of at most `capacity` items. Each has a slot for its length, and one for the index of each item.
-    /// Where items only pass from one to another, `total` is how many there are in all.
-    Rows { capacity: usize, total: Option<usize> },
+    /// Where items only pass from one to another, `total` is how many there are in all. A list that
+    /// `is_distinct` has no item twice, which bounds its length by the number of members.
+    Rows { capacity: usize, total: Option<usize>, is_distinct: bool },
     /// A sorted list of stacks that share the members out. A slot for each member has the index of the one after it.
     Links,
 }
@@ -140,8 +145,9 @@ impl Collection {
             Encoding::Counts { capacity, is_full } => lists
                 .iter()
                 .all(|list| list.is_sorted() && list.len() <= capacity && (!is_full || list.len() == capacity)),
-            Encoding::Rows { capacity, total } => {
-                lists.iter().all(|list| list.len() <= capacity) && total.is_none_or(|total| total == item_count)
+            Encoding::Rows { capacity, total, is_distinct } => {
+                lists.iter().all(|list| list.len() <= capacity && (!is_distinct || has_no_repeats(list)))
+                    && total.is_none_or(|total| total == item_count)
             }
             Encoding::Bits { .. } | Encoding::Links => are_sets(),
         };
@@ -213,6 +219,9 @@ pub(crate) struct Collections {
     pub(crate) lessons: Vec<Lesson>,
     /// The lessons that it already allows for, as well as it can.
     learnt: Arc<FxHashSet<Lesson>>,
+    /// The codes in every bare state, if there are such states. They are those of some real lists, since the moves
+    /// work new codes out from the old.
+    pub(crate) bare_codes: Option<Vec<i64>>,
 }
 
 impl Collections {
@@ -248,11 +257,17 @@ impl Collections {
     }
 
     pub(super) fn frame(&self, state: &Term) -> Option<Term> {
+        if self.bare_codes.is_some() && is_bare(state) {
+            return Some(state.clone());
+        }
         self.holes().try_fold(state.clone(), |frame, (path, hole)| replaced(&frame, path, hole))
     }
 
     /// The codes for the lists of `state`.
     pub(super) fn encode(&self, state: &Term) -> Option<Vec<i64>> {
+        if self.bare_codes.is_some() && is_bare(state) {
+            return self.bare_codes.clone();
+        }
         let mut codes = Vec::new();
         for collection in &self.all {
             let lists: Vec<&Term> = collection.paths.iter().map(|path| part_at(state, path)).collect::<Option<_>>()?;
@@ -263,6 +278,9 @@ impl Collections {
 
     /// The state with this frame, whose last slots hold the last of `codes`.
     pub(super) fn fill(&self, mut frame: Term, codes: &[i64]) -> Term {
+        if is_bare(&frame) {
+            return frame;
+        }
         for (collection, codes) in self.all.iter().zip(self.split(codes).1) {
             for (path, list) in collection.paths.iter().zip(collection.decode(codes)) {
                 frame = replaced(&frame, path, list).expect("a frame has every hole");
@@ -270,6 +288,14 @@ impl Collections {
         }
         frame
     }
+}
+
+fn is_bare(state: &Term) -> bool {
+    scalar_word(state).is_some()
+}
+
+fn has_no_repeats<Item: Ord>(list: &[Item]) -> bool {
+    list.iter().collect::<BTreeSet<_>>().len() == list.len()
 }
 
 fn is_each_once(lists: &[Vec<usize>], count: usize) -> bool {

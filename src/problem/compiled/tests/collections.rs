@@ -373,7 +373,7 @@ fn puzzles_over_collections_compile_whole_and_are_closed() {
         (|found| matches!(found, Encoding::Bits { .. }), |found| found == Encoding::Places);
     let (counts, rows): (Kind, Kind) =
         (|found| matches!(found, Encoding::Counts { .. }), |found| matches!(found, Encoding::Rows { .. }));
-    let puzzles: [(&str, Kind); 14] = [
+    let puzzles: [(&str, Kind); 16] = [
         ("coins", counts),
         ("crates", bits),
         ("farmer", rows),
@@ -381,10 +381,12 @@ fn puzzles_over_collections_compile_whole_and_are_closed() {
         ("gripper", bits),
         ("lamps", bits),
         ("own_lists", bits),
+        ("round_trip", bits),
         ("salesman", bits),
         ("stacks", |found| found == Encoding::Links),
         ("torch", places),
         ("towers", places),
+        ("visited", rows),
         ("water", rows),
         ("unsorted", bits),
         ("yard", rows),
@@ -443,22 +445,4 @@ fn a_goal_that_is_too_much_on_its_own_is_blamed() {
     );
     assert_eq!(line, 3, "{reason}");
     assert!(reason.starts_with("permutation/2 has too many cases of its own"), "{reason}");
-}
-// TEMPORARY
-#[test]
-#[ignore]
-fn temp_run() {
-    if let Ok(file) = std::env::var("FILE") {
-        let text = std::fs::read_to_string(file).unwrap();
-        eprintln!(
-            "{:?}",
-            closed_rules(&task(&text, Tier::Native, Method::default()))
-                .map(|c| c.model.layout.collections.all.iter().map(|c| c.encoding).collect::<Vec<_>>())
-                .map_err(|o| o.reason)
-        );
-        return;
-    }
-    let seed: u64 = std::env::var("SEED").unwrap().parse().unwrap();
-    (0..400).for_each(|seed| std::fs::write(format!("/tmp/sets-gen/{seed}.pl"), program(seed)).unwrap());
-    eprintln!("{:?}", agree(&program(seed), 60).map(|report| report.reason.map(|r| r.message)));
 }

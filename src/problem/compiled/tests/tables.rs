@@ -131,6 +131,50 @@ fn tiers_agree_on_generated_tables() {
     });
 }
 
+/// Ways from the list `L` to `M`, having met `X`.
+const COLLECTING: &[&str] = &[
+    "ord_add_element(L, X, M)",
+    "sort([X|L], M)",
+    "\\+ member(X, L), M = [X|L]",
+    "(memberchk(X, L) -> M = L ; append(L, [X], M))",
+    "(select(X, L, M) -> true ; M = [X|L])",
+    "length(L, N), N < 3, M = [X|L]",
+    "length(L, N), N < 4, msort([X|L], M)",
+    "ord_symdiff(L, [X], M)",
+    "member(Y, L), Y @< X, delete(L, Y, K), sort([X|K], M)",
+    "findall(Y, (member(Y, L), Y \\== X), K), sort([X|K], M)",
+];
+
+/// A list that is carried through a network, where a state may also be a bare atom.
+fn journey(random: &mut Rng) -> String {
+    let (prize, nodes) = (pick(random, &SPELLINGS), pick(random, &[12, 40, 300]));
+    let mut text = format!("start({}). goal(home).\n", pick(random, &["at(0, [])", "at(0, [])", "away"]));
+    for arc in 0..pick(random, &[30, 1100, 1100]) {
+        let found = if random.u8(..) == 0 { random.u32(..9) } else { random.u32(..4) };
+        text += &format!("arc({}, {}, {}).\n", arc % nodes, random.u32(..nodes), prize(found));
+    }
+    let ways = ["arc(A, B, X)", "(arc(A, B, X) ; arc(B, A, X))", "member(X, L), arc(A, B, X)", "once(arc(A, B, X))"];
+    for (way, changes) in [(ways[0], COLLECTING), (pick(random, &ways), &COLLECTING[..4])] {
+        // Without a bound the list may grow for ever, and each wider layout is compiled anew.
+        text += &format!("move(at(A, L), at(B, M)) :- {way}, {}, \\+ length(M, 6).\n", pick(random, changes));
+    }
+    text += "move(away, at(A, [X])) :- arc(1, A, X).\n";
+    text + pick(
+        random,
+        &[
+            "",
+            "move(at(A, [_, _|_]), home) :- A < 3.",
+            "move(at(A, [_|_]), A). move(A, at(A, [X])) :- integer(A), arc(A, _, X).",
+            "unsafe(at(A, L)) :- arc(A, 2, X), memberchk(X, L).",
+        ],
+    )
+}
+
+#[test]
+fn tiers_agree_on_generated_lists_beside_tables() {
+    agree_on_generated(8, |seed| journey(&mut Rng::with_seed(seed)));
+}
+
 #[test]
 fn a_hub_is_compiled_whole_unless_its_arcs_are_counted() {
     let arcs: String = (1..3000).map(|node| format!("arc(0, {node}). arc({node}, {}).\n", node / 2)).collect();
@@ -138,6 +182,18 @@ fn a_hub_is_compiled_whole_unless_its_arcs_are_counted() {
     assert!(reason("move(A, B) :- link(A, B), B mod 7 > 0 ; arc(B, A). link(A, B) :- arc(A, B).").is_none());
     let counted = reason("move(A, B) :- findall(x, arc(A, _), [_|_]), arc(A, B).").unwrap();
     assert!(counted.message.contains("more than 64 facts"), "{counted}");
+}
+
+#[test]
+fn a_set_takes_a_member_that_only_a_late_turn_of_a_loop_gives() {
+    let arc = |number: u32| {
+        let (node, turn) = (number / 20, number % 20);
+        let prize = if (node, turn) == (599, 19) { 9 } else { turn % 2 };
+        format!("arc({node}, {}, {prize}).\n", if turn == 0 { (node + 1) % 600 } else { node })
+    };
+    let arcs: String = (0..600 * 20).map(arc).collect();
+    let rules = "start(0-[0]). goal(x). move(A-Old, B-New) :- arc(A, B, Prize), ord_add_element(Old, Prize, New).";
+    assert!(agree(&format!("{rules}\n{arcs}"), 2400).is_some());
 }
 
 #[test]

@@ -52,6 +52,18 @@ pub(in crate::unfold::evaluate) fn alignment<'a>(left: &'a Symbol, right: &'a Sy
     })
 }
 
+/// Whether, at some place, the two hold different sets of the state. Merging those, as `nth1(Floor, Floors, Items)`
+/// would, makes each member's presence a choice, and conditions on several members then grow exponentially.
+pub(in crate::unfold::evaluate) fn hold_other_sets(left: &Symbol, right: &Symbol) -> bool {
+    match (left, right) {
+        (Symbol::List(left), Symbol::List(right)) => {
+            matches!((&**left, &**right), (List::Set(left), List::Set(right)) if !left.has_base_of(right))
+        }
+        _ if !(left.contents().has_list && right.contents().has_list) => false,
+        _ => left.arguments().iter().zip(right.arguments()).any(|(left, right)| hold_other_sets(left, right)),
+    }
+}
+
 fn is_same(left: &Symbol, right: &Symbol) -> bool {
     likeness([left].into_iter(), [right].into_iter(), true) == Likeness::Same
 }

@@ -231,7 +231,8 @@ impl Unfolder<'_> {
         by_states.map(|terms| terms.into_iter().filter(is_stranger).collect()).or(by_words)
     }
 
-    /// What `item` is for each combination of the fields that it reads, but those that plainly miss `guard`.
+    /// What `item` is for each combination of the fields that it reads, but those that plainly miss `guard`. There is
+    /// no answer where the fields do not settle it, as in a loop over facts.
     fn terms_in_states(&mut self, item: &Symbol, guard: Condition) -> Option<BTreeSet<Term>> {
         let unknowns = unknowns(item, self.graph)?;
         let slots = self.graph.slots_read(unknowns.iter().copied().map(Part::Value));
@@ -243,7 +244,8 @@ impl Unfolder<'_> {
             slots.iter().zip(codes).for_each(|(&slot, code)| region[slot] = Range::point(code));
             let mut bounds = Bounds::new(self.graph, &region);
             if bounds.verdict(guard) != Some(false) {
-                found.insert(unknowns.iter().map(|&value| bounds.range(value).low).collect());
+                let word = |&value: &Value| Some(bounds.range(value)).filter(|range| range.size() == 1);
+                found.insert(unknowns.iter().map(word).map(|range| Some(range?.low)).collect::<Option<_>>()?);
             }
             self.graph.work += bounds.work() / 2;
         }

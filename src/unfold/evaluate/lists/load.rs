@@ -117,6 +117,9 @@ impl Unfolder<'_> {
         if self.loaded.is_empty() {
             self.load_collections(&layout.collections, &parts);
         }
+        if matches!(state, Symbol::Scalar(_)) {
+            return vec![(guard, state)];
+        }
         for loaded in self.loaded.iter() {
             for (path, list) in loaded.catalogue.collection.paths.iter().zip(&loaded.lists) {
                 state = state.with_part(path, list.clone()).expect("a frame has every hole");

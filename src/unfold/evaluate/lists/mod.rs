@@ -25,14 +25,17 @@ use std::rc::Rc;
 
 use super::Unfolder;
 use super::symbol::Symbol;
+use super::unify::identical;
 use crate::model::graph::{Condition, Graph, Value};
 use crate::term::{Atom, Term};
-pub(super) use align::{Alignment, alignment};
+pub(super) use align::{Alignment, alignment, hold_other_sets};
 use chain::Chain;
 pub(super) use compare::{compare_cells, identical_lists};
 pub(super) use load::Loaded;
 use set::Set;
 pub(in crate::unfold) use store::Stored;
+
+const LONGEST_TESTED_PLAINLY: usize = 12;
 
 /// A proper list with no variable in it.
 #[derive(Debug)]
@@ -84,6 +87,23 @@ impl Cell {
     /// `item` is ground, and holds no [`List::Unsorted`].
     pub(super) fn new(present: Condition, item: Symbol, graph: &Graph) -> Self {
         Self { present, known: item.to_term(&[], graph), item }
+    }
+
+    /// The condition that it is present and has the item of `sought`.
+    fn holds(&self, sought: &Self, graph: &mut Graph) -> Condition {
+        if matches!((&self.known, &sought.known), (Some(own), Some(other)) if own != other) {
+            return Condition::FALSE;
+        }
+        let is_same = identical(&self.item, &sought.item, graph);
+        graph.and(self.present, is_same)
+    }
+
+    /// The same for a cell of a list of this length. In a long one it is a single test, or the condition that no cell
+    /// has the item would grow with the square of the length.
+    fn holds_among(&self, length: usize, sought: &Self, graph: &mut Graph) -> Condition {
+        let holds = self.holds(sought, graph);
+        let is_costly = length > LONGEST_TESTED_PLAINLY && self.known.is_none() && sought.known.is_none();
+        if is_costly && holds > Condition::TRUE { graph.opaque(holds) } else { holds }
     }
 
     fn with(&self, present: Condition) -> Self {

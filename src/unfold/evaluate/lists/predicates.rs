@@ -2,11 +2,11 @@
 //! leaves a call to those clauses where its arguments are not the ground lists that it is made for.
 
 use super::super::symbol::Symbol;
-use super::super::unify::{Bindings, identical};
+use super::super::unify::Bindings;
 use super::super::{Answer, Call, Unfolder};
 use super::set::Set;
 use super::sorting::MOST_EDITS;
-use super::{Cell, List, amount_if, are_ordered};
+use super::{Cell, LONGEST_TESTED_PLAINLY, List, amount_if, are_ordered};
 use crate::model::graph::Condition;
 use crate::term::Atom;
 
@@ -166,11 +166,7 @@ impl Unfolder<'_> {
         });
         self.graph.work += items.cells.len() / 4;
         for cell in &items.cells {
-            let is_same = match (&cell.known, &sought.known) {
-                (Some(left), Some(right)) if left != right => continue,
-                _ => identical(&cell.item, &sought.item, self.graph),
-            };
-            let is_here = self.graph.and(cell.present, is_same);
+            let is_here = cell.holds_among(items.cells.len(), sought, self.graph);
             has = self.graph.or(has, is_here);
         }
         has
@@ -221,6 +217,11 @@ impl Unfolder<'_> {
             }
             _ => self.items(list)?,
         };
+        if let Some(sought) = self.cell(item).filter(|_| ignores_repeats && items.cells.len() > LONGEST_TESTED_PLAINLY)
+        {
+            let is_there = self.has(&items, &sought);
+            return Some(self.succeed_if(call, is_there));
+        }
         let candidates = self.candidates(item, &items).into_iter();
         Some(candidates.flat_map(|(cell, _)| self.unify_if(call, cell.present, item, &cell.item)).collect())
     }

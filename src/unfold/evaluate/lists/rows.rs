@@ -50,6 +50,7 @@ impl Unfolder<'_> {
         lists: &[&Symbol],
         capacity: usize,
         total: Option<usize>,
+        is_distinct: bool,
         guard: Condition,
     ) -> Option<Codes> {
         let collection = &loaded.catalogue.collection;
@@ -67,8 +68,9 @@ impl Unfolder<'_> {
                 add(tally, &cells, 1);
                 add(tally, &old, -1);
             }
-            // Where one list can hold all the items that there are, keeping their number is enough.
-            if cells.len() > capacity && total != Some(capacity) {
+            // Where one list can hold all the items that there are, keeping their number or keeping them
+            // different is enough.
+            if cells.len() > capacity && total != Some(capacity) && !is_distinct {
                 let mut length = Tally::new();
                 add(&mut length, &cells, 1);
                 let too_long = totals(&length, guard, self.graph).split_off(&(capacity as i64 + 1));
@@ -87,6 +89,30 @@ impl Unfolder<'_> {
             }
         }
         Some((codes, misfits))
+    }
+
+    /// Whether `list` may have an item twice, given that the one list of `loaded` has not.
+    pub(super) fn may_repeat(&mut self, loaded: &Loaded, list: &Symbol, guard: Condition) -> bool {
+        let cells = self.all_sorted(list, guard).and_then(|list| list.cells(self.graph));
+        let (Some(cells), Some(mut old)) = (cells, loaded.lists[0].cells(self.graph)) else { return true };
+        let (graph, mut kept, mut new) = (&mut *self.graph, Vec::new(), Vec::new());
+        for cell in &cells {
+            let here = graph.assume(guard, cell.present);
+            let is_source = |old: &Cell| old.has_item_of(cell) && graph.deny(here, old.present) == Condition::FALSE;
+            match old.iter().position(is_source) {
+                Some(source) => kept.push(old.remove(source).with(cell.present)),
+                None => new.push((cell, here)),
+            }
+        }
+        new.into_iter().any(|(cell, here)| {
+            let is_repeat = kept.iter().any(|other| {
+                // The guard has one form of the test or the other.
+                let forms = [other.holds(cell, graph), other.holds_among(cells.len(), cell, graph)];
+                forms.into_iter().all(|is_twice| graph.assume(here, is_twice) != Condition::FALSE)
+            });
+            kept.push(cell.clone());
+            is_repeat
+        })
     }
 
     fn length_after(&mut self, before: Value, gain: &Tally, capacity: usize, guard: Condition) -> Value {

@@ -36,8 +36,13 @@ impl Set {
         Self { catalogue: catalogue.clone(), base: Rc::new(Bits { each, words }), edits: Vec::new() }
     }
 
+    /// Whether both are changes of the same set.
+    pub(super) fn has_base_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.base, &other.base)
+    }
+
     pub(super) fn is(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.base, &other.base) && self.edits == other.edits
+        self.has_base_of(other) && self.edits == other.edits
     }
 
     pub(super) fn edit(&mut self, when: Condition, index: Value, adds: bool) {
@@ -47,7 +52,7 @@ impl Set {
     /// This set where `selector` holds and elsewhere `other`, if they are changes of the same one.
     pub(super) fn or_else(&self, selector: Condition, other: &Self, graph: &mut Graph) -> Option<Self> {
         let shared = self.edits.iter().zip(&other.edits).take_while(|(left, right)| left == right).count();
-        let mut set = Rc::ptr_eq(&self.base, &other.base).then(|| self.clone())?;
+        let mut set = self.has_base_of(other).then(|| self.clone())?;
         set.edits.truncate(shared);
         for (edits, selector) in [(&self.edits, selector), (&other.edits, graph.not(selector))] {
             edits[shared..].iter().for_each(|edit| set.edit(graph.and(selector, edit.when), edit.index, edit.adds));

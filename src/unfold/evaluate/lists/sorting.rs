@@ -9,16 +9,19 @@ use super::super::symbol::Symbol;
 use super::super::unify::identical;
 use super::super::{Answer, Call, Unfolder};
 use super::catalogue::possibilities;
+use super::load::Loaded;
 use super::rows::longest;
 use super::set::Set;
 use super::{Cell, List};
 use crate::model::graph::{Condition, Operator, Range, Value};
-use crate::model::layout::collections::SLOT_BITS;
+use crate::model::layout::collections::{Encoding, SLOT_BITS};
 
 /// More changes than this to a set are made to its cells.
 pub(super) const MOST_EDITS: usize = 16;
 /// The most cells that sorting by cases makes.
 const MOST_CELLS: usize = 2048;
+/// The most cells for which sorting by exchanges is cheap.
+const LONGEST_NETWORK: usize = 12;
 /// The most words that an item of a stack may be, for the stack to be sorted as one word.
 const MOST_LETTERS: usize = 255;
 
@@ -100,7 +103,10 @@ impl Unfolder<'_> {
         let is_mostly_known = 2 * cells.iter().filter(|cell| cell.known.is_some()).count() > cells.len();
         let by_cases = |this: &mut Self| this.sort_by_cases(&cells, keeps_repeats, guard);
         let by_network = |this: &mut Self| this.sort_by_network(cells.clone(), keeps_repeats);
-        let sorted = match is_mostly_known || !keeps_repeats {
+        // A row is quick to fill from a few cells, and not from one for each member.
+        let is_row = |loaded: &Loaded| matches!(loaded.catalogue.collection.encoding, Encoding::Rows { .. });
+        let may_fill_row = cells.len() <= LONGEST_NETWORK && self.loaded.iter().any(is_row);
+        let sorted = match is_mostly_known || !(keeps_repeats || may_fill_row) {
             true => by_cases(self).or_else(|| by_network(self)),
             false => by_network(self).or_else(|| by_cases(self)),
         };

@@ -51,6 +51,11 @@ impl Unfolder<'_> {
                 true => this.too_many_cases(),
                 false => Obstacle::too_many_shapes(),
             })?;
+            if let (Symbol::Scalar(_), Some(codes)) = (&next, &collections.bare_codes) {
+                let codes = codes.iter().map(|&code| self.graph.constant(code)).collect();
+                cases.push((guard, Some(Stored { frame: next, codes, misfits: Condition::FALSE })));
+                continue;
+            }
             let frame = collections.holes().try_fold(next.clone(), |frame, (path, hole)| {
                 part_at(&frame, path).map_err(|list| list.cloned())?;
                 frame.with_part(path, Symbol::Fixed(hole)).ok_or(None)
@@ -128,7 +133,13 @@ impl Unfolder<'_> {
                 Some((codes?, Condition::FALSE))
             }
             Encoding::Places => self.store_places(loaded, &lists, guard),
-            Encoding::Rows { capacity, total } => self.store_rows(loaded, &lists, capacity, total, guard),
+            Encoding::Rows { is_distinct: true, .. } if self.may_repeat(loaded, lists[0], guard) => {
+                self.learn(collection, Finding::Repeated);
+                None
+            }
+            Encoding::Rows { capacity, total, is_distinct } => {
+                self.store_rows(loaded, &lists, capacity, total, is_distinct, guard)
+            }
             Encoding::Bits { per_slot } => self.store_bits(loaded, lists[0], per_slot, guard),
             Encoding::Counts { capacity, is_full } => self.store_counts(loaded, lists[0], capacity, is_full, guard),
         }
