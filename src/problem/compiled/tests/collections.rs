@@ -373,10 +373,11 @@ fn puzzles_over_collections_compile_whole_and_are_closed() {
         (|found| matches!(found, Encoding::Bits { .. }), |found| found == Encoding::Places);
     let (counts, rows): (Kind, Kind) =
         (|found| matches!(found, Encoding::Counts { .. }), |found| matches!(found, Encoding::Rows { .. }));
-    let puzzles: [(&str, Kind); 16] = [
+    let puzzles: [(&str, Kind); 17] = [
         ("coins", counts),
         ("crates", bits),
         ("farmer", rows),
+        ("fetch", rows),
         ("floors", places),
         ("gripper", bits),
         ("lamps", bits),
@@ -403,7 +404,7 @@ fn puzzles_over_collections_compile_whole_and_are_closed() {
 
 #[test]
 fn puzzles_whose_bounds_are_not_plain_compile_all_the_same() {
-    for name in ["fetch", "water_sorted"] {
+    for name in ["errands", "water_sorted"] {
         let report = agree(&puzzle(name), 120).unwrap_or_else(|| panic!("{name} is refused"));
         assert!(report.reason.is_none(), "{name}: {:?}", report.reason);
     }

@@ -223,7 +223,26 @@ impl Unfolder<'_> {
             return Some(self.succeed_if(call, is_there));
         }
         let candidates = self.candidates(item, &items).into_iter();
+        if ignores_repeats && call.wanted.is_ground() && items.cells.iter().any(|cell| cell.item.contents().has_list) {
+            let is_there = self.matches_any(item, candidates.map(|(cell, _)| cell))?;
+            return Some(self.succeed_if(call, is_there));
+        }
         Some(candidates.flat_map(|(cell, _)| self.unify_if(call, cell.present, item, &cell.item)).collect())
+    }
+
+    /// The condition that `pattern` unifies with some cell. It has a single test for each, since the conditions on
+    /// several stacks would multiply.
+    fn matches_any(&mut self, pattern: &Symbol, cells: impl Iterator<Item = Cell>) -> Option<Condition> {
+        let mut any = Condition::FALSE;
+        for cell in cells {
+            let unifiers = self.unifiers(Condition::TRUE, cell.present, Bindings::default(), pattern, &cell.item);
+            for (matches, bindings) in unifiers {
+                (!bindings.is_unusable).then_some(())?;
+                let matches = if matches == Condition::TRUE { matches } else { self.graph.opaque(matches) };
+                any = self.graph.or(any, matches);
+            }
+        }
+        Some(any)
     }
 
     /// Each answer, in the states that have no earlier one.
