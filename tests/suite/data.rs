@@ -152,6 +152,6 @@ fn large_tables_of_one_name_in_two_modules_stay_apart() {
         format!(":- module({name}, [{name}/2]).\n{name}(A, B) :- arc(A, B).\n{arcs}")
     };
     let rules = ":- use_module(walk). :- use_module(ride). move(A, B) :- walk(A, B) ; ride(A, B).";
-    let scratch = Scratch::new().with("walk.pl", &module("walk", 1)).with("ride.pl", &module("ride", 7));
+    let scratch = Scratch::new().with("walk.pl", module("walk", 1)).with("ride.pl", module("ride", 7));
     scratch.with("t.pl", rules).run(&["t.pl", "path", "0", "700", "--tier", "native"]).exits(0).prints("100 moves");
 }
