@@ -130,7 +130,14 @@ impl Unfolder<'_> {
             return Some(List::Set(set).into());
         }
         let (thens, others) = (then.cells(self.graph)?, otherwise.cells(self.graph)?);
-        let (mut thens, mut others, mut cells) = (&thens[..], &others[..], Vec::new());
+        // A recursion adds to the front of what it has made of the rest. Lining a new item up with an equal one of
+        // that rest would make each later cell's presence depend on all those before it.
+        let is_shared = |(then, other): &(&Cell, &Cell)| {
+            then.present != Condition::TRUE && then.present == other.present && then.has_item_of(other)
+        };
+        let shared = thens.iter().rev().zip(others.iter().rev()).take_while(is_shared).count();
+        let (mut thens, rest) = thens.split_at(thens.len() - shared);
+        let (mut others, mut cells) = (&others[..others.len() - shared], Vec::new());
         while !(thens.is_empty() && others.is_empty()) {
             let (takes_then, takes_other) = self.next_step(thens, others);
             let (then, other) = (thens.first().filter(|_| takes_then), others.first().filter(|_| takes_other));
@@ -145,6 +152,7 @@ impl Unfolder<'_> {
             });
             (thens, others) = (&thens[usize::from(takes_then)..], &others[usize::from(takes_other)..]);
         }
+        cells.extend_from_slice(rest);
         Some(Symbol::of_cells(cells))
     }
 
