@@ -102,8 +102,11 @@ fn response_length(dialect: Dialect, typed: &str, following: &[Line]) -> usize {
     let is_next_prompt = |line: &Line| prompt(&line.text).is_some_and(|(other, _)| other == dialect || has_left);
     let rest = &following[..following.iter().position(is_next_prompt).unwrap_or(following.len())];
     // A result in the other system's words belongs to a query put to that system.
-    let is_own_result = |line: &Line| {
-        is_result(&line.text) && (line.text.ends_with('.') != (dialect == Dialect::Gnu) || is_error(&line.text))
+    let is_own_result = |Line { text, .. }: &Line| match dialect {
+        // Its other errors are messages about a file, after which the query goes on.
+        Dialect::Gnu if is_error(text) => text.trim_start().starts_with("uncaught exception:"),
+        Dialect::Gnu => is_result(text) && !text.ends_with('.'),
+        Dialect::Standard => is_error(text) || is_result(text) && text.ends_with('.'),
     };
     let before_abort = &rest[..rest.iter().position(|line| is_abort(&line.text)).unwrap_or(rest.len())];
     let result = before_abort.iter().position(is_own_result).filter(|_| !has_left);
