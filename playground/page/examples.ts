@@ -21,6 +21,8 @@ const SETTINGS: Record<string, Partial<Program>> = {
   knight_heuristic: { from: "1", to: "64", rules: withKnight("knight_heuristic"), rival: "bfs" },
   knight_exact: { from: "1", to: "64", rules: withKnight("knight_exact"), rival: "bfs" },
   puzzle15: { strategy: "ida" },
+  // An example opens with Path, which has no heuristic here, so the scramble is short.
+  cube3: { from: "[r, u2, f3]" },
   maze: { grid: DATA["maze.txt"] },
   sokoban: { grid: DATA["level.txt"] },
   // A map's first four lines are its header.
