@@ -31,9 +31,12 @@ enum State {
     Answering(Conversation),
 }
 
+/// The session that a query has given back, and the query's last words.
+type Ending = (Box<Session>, Result<String, Stop>);
+
 /// A query that may have more answers.
 struct Conversation {
-    future: Pin<Box<dyn Future<Output = (Box<Session>, Result<String, Stop>)>>>,
+    future: Pin<Box<dyn Future<Output = Ending>>>,
     exchange: Rc<Exchange>,
 }
 

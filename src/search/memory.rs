@@ -31,7 +31,7 @@ pub(crate) fn default_memory() -> usize {
 /// The free memory of a system that has no `/proc`.
 #[cfg(any(target_os = "macos", windows))]
 fn free_elsewhere() -> Option<usize> {
-    let mut system = sysinfo::System::new();
+    let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     usize::try_from(system.available_memory()).ok().filter(|&bytes| bytes > 0)
 }
