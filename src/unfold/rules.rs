@@ -14,6 +14,9 @@ const MOST_CASES: u128 = 64;
 /// More rules than this are too much for machine code.
 const MOST_RULES: usize = 40_000;
 
+/// The first moves make much that later ones use, so this many are judged together.
+const MOVES_FOR_A_FORECAST: usize = 32;
+
 /// A rule set that is being made.
 pub(super) struct Draft<Effect> {
     bails: Vec<Bail>,
@@ -210,11 +213,11 @@ fn safe_moves(
 ) -> Option<(Vec<Condition>, Vec<Bail>)> {
     let (mut guards, mut bails, first_work) = (Vec::new(), Vec::new(), unfolder.graph.work);
     for Rule { guard, effect: outputs, .. } in moves {
-        if guards.len() >= 32 && (unfolder.graph.work - first_work) / guards.len() * moves.len() > most_work * 3 / 2 {
-            return None;
-        }
-        let next = &unfolder.as_stored(&outputs.arguments()[0], *guard);
-        let answers = if next.is_ground() { unfolder.answers(test, next, *guard, true).ok()? } else { Vec::new() };
+        let share = most_work * 3 / 2 * MOVES_FOR_A_FORECAST.max(guards.len() + 1) / moves.len();
+        let answers = unfolder.within(share.checked_sub(unfolder.graph.work - first_work)?, |unfolder| {
+            let next = &unfolder.as_stored(&outputs.arguments()[0], *guard);
+            if next.is_ground() { unfolder.answers(test, next, *guard, true).ok() } else { Some(Vec::new()) }
+        })?;
         let verdicts = Draft::sorted(answers);
         guards.push(verdicts.rules.iter().fold(*guard, |safe, verdict| unfolder.graph.deny(safe, verdict.guard)));
         bails.extend(verdicts.bails);
