@@ -59,6 +59,9 @@ pub(super) fn model(
     patience: Patience,
     allowance: Allowance,
 ) -> Result<Model, Refusal> {
+    if !(allowance.proceed)(survey.work_of_guessing()) {
+        return Err(Obstacle::stopped().into());
+    }
     let mut modelling = Modelling { subject, allowance, spare: patience.budget() };
     let (samples, (first, misfit)) = collecting::first_model(survey, &mut |samples, budget| {
         let guess = samples.layout(needs_tags).filter(|layout| layout.pack::<WIDEST>(&subject.start).is_some());

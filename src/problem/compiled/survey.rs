@@ -23,12 +23,17 @@ const INFERENCES: u64 = 300_000;
 const ALL_INFERENCES: u64 = 2_000_000;
 /// So many inferences take about as long as a step of unfolding.
 const INFERENCES_PER_STEP: u64 = 3;
+/// Guessing a layout takes so many steps for each term of the samples, and for few terms only some milliseconds.
+const STEPS_PER_TERM: usize = 3;
+const FEW_TERMS: usize = 40_000;
 
 #[derive(Clone)]
 pub(super) struct Survey {
     pub(super) samples: Samples,
     /// The same states, in the order they were found.
     pub(super) states: Vec<Term>,
+    /// The terms in all of them.
+    terms: usize,
     /// Some state is too large for any layout.
     pub(super) has_outliers: bool,
     /// Every move so far costs 1.
@@ -63,9 +68,10 @@ pub(super) fn successors(probe: &mut Task, state: &Term) -> Vec<Term> {
 impl Survey {
     /// `proceed` is told of the work, as in unfolding.
     pub(super) fn of(subject: &Subject, proceed: &dyn Fn(usize) -> bool) -> Self {
-        let (samples, states, engine_pace) = Default::default();
-        let mut survey = Self { samples, states, has_outliers: false, is_unit: true, start_raises: false, engine_pace };
-        if survey.add(subject.start.clone()).is_some() {
+        let (samples, states, terms, engine_pace) = Default::default();
+        let mut survey =
+            Self { samples, states, terms, has_outliers: false, is_unit: true, start_raises: false, engine_pace };
+        if survey.add(subject.start.clone()) {
             let mut probe = subject.probe();
             let mut space = EngineSpace::new(&mut probe);
             if let Ok(start) = space.state(&subject.start) {
@@ -77,11 +83,19 @@ impl Survey {
         survey
     }
 
-    /// Gives the size of `state`, unless it is too large to pack.
-    fn add(&mut self, state: Term) -> Option<usize> {
-        let size = self.samples.add(&state).then(|| state.subterms().count())?;
-        self.states.push(state);
-        Some(size)
+    /// The steps of work for guessing a layout, where they are enough to matter. Guessing cannot pause.
+    pub(super) fn work_of_guessing(&self) -> usize {
+        if self.terms > FEW_TERMS { STEPS_PER_TERM * self.terms } else { 0 }
+    }
+
+    /// Says whether `state` is small enough to pack.
+    fn add(&mut self, state: Term) -> bool {
+        let is_small = self.samples.add(&state);
+        if is_small {
+            self.terms += state.subterms().count();
+            self.states.push(state);
+        }
+        is_small
     }
 
     fn explore(
@@ -92,7 +106,7 @@ impl Survey {
     ) {
         // A fixed seed, so that the same rules get the same layout every time.
         let (mut random, mut position) = (fastrand::Rng::with_seed(1), 0);
-        let (mut terms, mut work_so_far, mut engine_time) = (0, 0, Duration::ZERO);
+        let (mut work_so_far, mut engine_time) = (0, Duration::ZERO);
         for step in 1..NEAR_EXPANSIONS + WALK_STEPS {
             let (mut steps, began) = (Vec::new(), Instant::now());
             if let Err(fault) = space.steps(&seen[position], None, &mut steps) {
@@ -104,19 +118,16 @@ impl Survey {
             self.is_unit &= steps.iter().all(|step| step.cost == Number::Integer(1));
             let (known, successors) = (seen.len(), steps.iter().map(|step| step.state).collect::<Vec<_>>());
             for &state in &successors {
-                if seen.len() == MOST_SAMPLES || terms > MOST_TERMS {
+                if seen.len() == MOST_SAMPLES || self.terms > MOST_TERMS {
                     return;
                 }
-                if seen.insert(state) {
-                    let Some(size) = self.add(space.term(&state)) else {
-                        self.has_outliers = true;
-                        return;
-                    };
-                    terms += size;
+                if seen.insert(state) && !self.add(space.term(&state)) {
+                    self.has_outliers = true;
+                    return;
                 }
             }
             let inferences = space.task().machine.inferences();
-            let work = (inferences / INFERENCES_PER_STEP) as usize + terms / 2;
+            let work = (inferences / INFERENCES_PER_STEP) as usize + self.terms / 2;
             if inferences > ALL_INFERENCES || !proceed(work - std::mem::replace(&mut work_so_far, work)) {
                 return;
             }
