@@ -108,18 +108,28 @@ fn retrace(space: &mut EngineSpace, states: Vec<Term>, totals: &[Number]) -> Res
     for (index, term) in states.iter().enumerate() {
         let state = space.state(term)?;
         let Some(previous) = previous.replace(state) else { continue };
-        steps.clear();
-        // Where every move costs 1, no later one is cheaper.
-        let last = (!space.task().conventions.costed).then_some(state);
-        match space.task().made.as_ref().and_then(|made| made.from.get(&previous)) {
-            Some(made) => steps.extend_from_slice(made),
-            None => space.steps_until(previous, last, &mut steps)?,
-        }
-        let with_total = |step: &StepOf<EngineSpace>| Some((*step, total.plus(step.cost)?));
-        let mut ways = steps.iter().filter(|step| step.state == state).filter_map(with_total);
-        let taken = match totals.get(index) {
-            Some(total) => ways.find(|(_, sum)| sum.rank() == total.rank()),
-            None => ways.min_by_key(|(_, sum)| sum.rank()),
+        let choose = |steps: &[StepOf<EngineSpace>]| {
+            let with_total = |step: &StepOf<EngineSpace>| Some((*step, total.plus(step.cost)?));
+            let mut ways = steps.iter().filter(|step| step.state == state).filter_map(with_total);
+            match totals.get(index) {
+                Some(total) => ways.find(|(_, sum)| sum.rank() == total.rank()),
+                None => ways.min_by_key(|(_, sum)| sum.rank()),
+            }
+        };
+        let mut ask_until = |space: &mut EngineSpace, last: Option<Ground>| {
+            steps.clear();
+            space.steps_until(previous, last, &mut steps).map(|()| choose(&steps))
+        };
+        let taken = if let Some(made) = space.task().made.as_ref().and_then(|made| made.from.get(&previous)) {
+            choose(made)
+        } else if !space.task().conventions.costed {
+            // Where every move costs 1, no later one is cheaper.
+            ask_until(space, Some(state))?
+        } else {
+            // The first move to the state nearly always gives the total, and rules without effects can be asked twice.
+            let may_stop_early = index < totals.len() && space.task().made.is_none();
+            let first = if may_stop_early { ask_until(space, Some(state))? } else { None };
+            if first.is_some() { first } else { ask_until(space, None)? }
         };
         let Some((step, sum)) = taken else {
             let [from, to] = [&states[index - 1], term].map(|end| space.task().abridge(end));

@@ -69,6 +69,12 @@ impl<'a, 'b, const WORDS: usize> PackedSpace<'a, 'b, WORDS> {
     }
 
     #[cold]
+    fn engine_estimate(&mut self, key: &[u64; WORDS]) -> Result<Number, Break> {
+        let state = self.ground(key);
+        Ok(self.engine.estimate(&state)?)
+    }
+
+    #[cold]
     fn engine_steps(&mut self, key: &[u64; WORDS]) -> Result<Vec<StepOf<Self>>, Break> {
         self.engine_expansions += 1;
         let is_mostly_engine = self.compiler.bails > BAILS.max(self.compiler.expansions / 2)
@@ -143,7 +149,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn estimate(&mut self, key: &Self::State) -> Result<Number, Break> {
         if self.is_blind() {
             return Ok(Number::Integer(0));
@@ -153,8 +159,7 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         {
             return Ok(Trailer(words).cost());
         }
-        let state = self.ground(key);
-        Ok(self.engine.estimate(&state)?)
+        self.engine_estimate(key)
     }
 
     #[inline]
