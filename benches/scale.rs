@@ -33,8 +33,14 @@ const ONE_THREAD: Way = Way { name: "one thread", options: "--threads 1", proces
 const TWO_THREADS: Way = Way { name: "two threads", options: "--threads 2", processes: 1 };
 const ELEVEN: &str = "pancakes distances [1,2,3,4,5,6,7,8,9,10,11]";
 
-fn groups() -> [Group; 4] {
+fn groups() -> [Group; 7] {
     let eleven = json!([1, 10, 90, 809, 6429, 43891, 252737, 1174766, 4126515, 9981073, 14250471, 9123648, 956354, 6]);
+    let tiles = |name, command, moves: u32| Group {
+        name,
+        command,
+        answer: ("/cost", json!(moves)),
+        ways: &[ONE_THREAD, TWO_THREADS],
+    };
     [
         Group {
             name: "eleven",
@@ -42,6 +48,9 @@ fn groups() -> [Group; 4] {
             answer: ("/layers", eleven.clone()),
             ways: &[ONE_THREAD, TWO_THREADS],
         },
+        tiles("tiles-70", "puzzle15 solve [15,14,13,12,11,10,9,8,7,6,5,4,3,1,2,0]", 70),
+        tiles("tiles-74", "puzzle15 solve [12,15,10,14,8,11,13,9,0,7,3,2,4,6,5,1]", 74),
+        tiles("tiles-78", "puzzle15 solve [0,15,14,13,12,11,10,9,8,7,6,5,4,3,2,1]", 78),
         Group {
             name: "beyond",
             command: ELEVEN,
