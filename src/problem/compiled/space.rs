@@ -68,6 +68,14 @@ impl<'a, 'b, const WORDS: usize> PackedSpace<'a, 'b, WORDS> {
         self.compiler.answer(key, purpose, estimate, &mut self.output)
     }
 
+    fn passes_goal_test(&mut self, key: &[u64; WORDS]) -> Result<bool, Break> {
+        if self.call(key, Purpose::GoalTest, 0) {
+            return Ok(!self.output.is_empty());
+        }
+        let state = self.ground(key);
+        Ok(self.engine.is_goal(&state)?)
+    }
+
     #[cold]
     fn engine_estimate(&mut self, key: &[u64; WORDS]) -> Result<Number, Break> {
         let state = self.ground(key);
@@ -162,18 +170,13 @@ impl<const WORDS: usize> Space for PackedSpace<'_, '_, WORDS> {
         self.engine_estimate(key)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_goal(&mut self, key: &Self::State) -> Result<bool, Break> {
         match &self.goal {
-            Goal::None => return Ok(false),
-            Goal::Key(goal) => return Ok(goal == key),
-            Goal::Test => {}
+            Goal::None => Ok(false),
+            Goal::Key(goal) => Ok(goal == key),
+            Goal::Test => self.passes_goal_test(key),
         }
-        if self.call(key, Purpose::GoalTest, 0) {
-            return Ok(!self.output.is_empty());
-        }
-        let state = self.ground(key);
-        Ok(self.engine.is_goal(&state)?)
     }
 
     fn unit_move(&self) -> Option<((), Number)> {
