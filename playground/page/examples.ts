@@ -21,8 +21,10 @@ const SETTINGS: Record<string, Partial<Program>> = {
   knight_heuristic: { from: "1", to: "64", rules: withKnight("knight_heuristic"), rival: "bfs" },
   knight_exact: { from: "1", to: "64", rules: withKnight("knight_exact"), rival: "bfs" },
   puzzle15: { strategy: "ida" },
-  // An example opens with Path, which has no heuristic here, so the scramble is short.
+  // An example opens with Path, which has no heuristic for these, so they start near the goal.
+  cube2: { from: "[r, u2, f3, r2]" },
   cube3: { from: "[r, u2, f3]" },
+  topspin: { from: "[4,3,6,5,1,9,8,7,2,10,11,12]" },
   maze: { grid: DATA["maze.txt"] },
   sokoban: { grid: DATA["level.txt"] },
   // A map's first four lines are its header.
