@@ -116,7 +116,9 @@ impl<'a> Column<'a> {
 
     /// Whether sorting is seen to move an item. If not, a list of one length is better packed cell by cell.
     fn is_shuffled(&self) -> bool {
-        let first = self.regular().next().unwrap_or(&self.lists[0]);
+        // Among equal items, as where all start in one place, no move can be seen.
+        let is_mixed = |list: &&Vec<&Term>| list.windows(2).any(|pair| pair[0] != pair[1]);
+        let first = self.regular().find(is_mixed).unwrap_or(&self.lists[0]);
         let has_moved =
             |list: &Vec<&Term>| list.iter().zip(first).any(|(item, old)| item != old && first.contains(item));
         self.regular().any(has_moved)

@@ -373,13 +373,14 @@ fn puzzles_over_collections_compile_whole_and_are_closed() {
         (|found| matches!(found, Encoding::Bits { .. }), |found| found == Encoding::Places);
     let (counts, rows): (Kind, Kind) =
         (|found| matches!(found, Encoding::Counts { .. }), |found| matches!(found, Encoding::Rows { .. }));
-    let puzzles: [(&str, Kind); 17] = [
+    let puzzles: [(&str, Kind); 18] = [
         ("coins", counts),
         ("crates", bits),
         ("farmer", rows),
         ("fetch", rows),
         ("floors", places),
         ("gripper", bits),
+        ("herd", counts),
         ("lamps", bits),
         ("own_lists", bits),
         ("round_trip", bits),
