@@ -4,6 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData, Type, types};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
+use super::Failure;
 use super::sharing::shared_parts;
 use super::values::{Retained, Writer};
 use crate::model::Bail;
@@ -12,8 +13,8 @@ use crate::model::routine::{Loop, Record, Routine};
 
 /// More tests than this before one branch cost more than the branches that they save.
 const TESTS_PER_BRANCH: usize = 4;
-/// A rule is not compared with more later ones than this, to see whether it excludes them.
-const MOST_COMPARED: usize = 1024;
+/// The most steps of work for finding the rules that exclude all later ones. The union of their guards can be vast.
+const MOST_COMPARING: usize = 200_000;
 
 /// A rule, with the parts of its guard that are still to be tested.
 struct Pending<'a> {
@@ -41,13 +42,14 @@ pub(super) fn write_body(
     pointer_type: Type,
     routine: &mut Routine,
     most_instructions: usize,
-) -> Option<Retained> {
+    proceed: &dyn Fn(usize) -> bool,
+) -> Result<Retained, Failure> {
     let Routine { graph, fields, bails, records, loops, .. } = routine;
-    let pending = pending(graph, bails, records);
+    let pending = pending(graph, bails, records, proceed).ok_or(Failure::Cancelled)?;
     let (entry, exit) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
-    let &[key, estimate, output] = builder.block_params(entry) else { return None };
+    let &[key, estimate, output] = builder.block_params(entry) else { return Err(Failure::Unavailable) };
     let cursor = builder.declare_var(pointer_type);
     builder.def_var(cursor, output);
     let mut writer = Writer::new(builder, graph, fields, key, estimate);
@@ -60,10 +62,11 @@ pub(super) fn write_body(
     while let Some(first) = pending.next() {
         let (within, mut run) = (loops.get(&first.guard), vec![first]);
         run.extend(std::iter::from_fn(|| pending.next_if(|rule| loops.get(&rule.guard) == within)));
-        match within {
-            Some(&within) => body.write_loop(within, run)?,
-            None => body.write_rules(run)?,
-        }
+        let written = match within {
+            Some(&within) => body.write_loop(within, run),
+            None => body.write_rules(run),
+        };
+        written.ok_or(Failure::TooLarge)?;
     }
     body.writer.builder.ins().jump(exit, &[]);
     let retained = body.writer.into_retained();
@@ -73,23 +76,32 @@ pub(super) fn write_body(
     let words = builder.ins().ushr_imm_s(bytes, 3);
     builder.ins().return_(&[words]);
     builder.seal_all_blocks();
-    Some(retained)
+    Ok(retained)
 }
 
-fn pending<'a>(graph: &mut Graph, bails: &[Bail], records: &'a [Record]) -> Vec<Pending<'a>> {
-    let (mut pending, mut later) = (Vec::new(), Condition::FALSE);
+/// The bails and then the records, unless `proceed` says to stop.
+fn pending<'a>(
+    graph: &mut Graph,
+    bails: &[Bail],
+    records: &'a [Record],
+    proceed: &dyn Fn(usize) -> bool,
+) -> Option<Vec<Pending<'a>>> {
+    let (mut pending, mut later, mut comparing) = (Vec::new(), Condition::FALSE, 0);
     for record @ &Record { guard, .. } in records.iter().rev() {
         // Once it can no longer tell, `later` is TRUE, which costs nothing to keep up.
-        later = if pending.len() < MOST_COMPARED { later } else { Condition::TRUE };
+        later = if comparing < MOST_COMPARING { later } else { Condition::TRUE };
+        let work_before = graph.work;
         let is_last_to_fire = graph.are_exclusive(later, guard);
-        pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Ok(record), is_last_to_fire });
         later = graph.or(later, guard);
+        comparing += graph.work - work_before;
+        pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Ok(record), is_last_to_fire });
+        proceed(graph.work - work_before).then_some(())?;
     }
     for (number, &Bail { guard, .. }) in bails.iter().enumerate().rev() {
         pending.push(Pending { guard, tests: graph.conjuncts(guard), effect: Err(number), is_last_to_fire: false });
     }
     pending.reverse();
-    pending
+    Some(pending)
 }
 
 impl Body<'_, '_> {

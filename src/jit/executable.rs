@@ -11,7 +11,7 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::values::Retained;
-use super::{Failure, control};
+use super::{Failure, STEPS_PER_INSTRUCTION, control};
 use crate::model::Routine;
 
 type Entry = unsafe extern "C" fn(key: *const u64, estimate: i64, output: *mut u64) -> i64;
@@ -40,7 +40,7 @@ impl Drop for Memory {
 }
 
 impl Function {
-    /// Compiles `routine`. Before the slow part, `proceed` is told how many instructions there are, and may refuse.
+    /// Compiles `routine`. `proceed` is told of the steps of work, as in unfolding, and may refuse.
     pub(crate) fn compile(
         routine: &mut Routine,
         most_instructions: usize,
@@ -71,10 +71,9 @@ impl Function {
         context.func.signature.params.extend([pointer_type, types::I64, pointer_type].map(AbiParam::new));
         context.func.signature.returns.push(AbiParam::new(types::I64));
         let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let retained =
-            control::write_body(&mut builder, pointer_type, routine, most_instructions).ok_or(Failure::TooLarge)?;
+        let retained = control::write_body(&mut builder, pointer_type, routine, most_instructions, proceed)?;
         builder.finalize(module.target_config());
-        if !proceed(context.func.dfg.num_insts()) {
+        if !proceed(context.func.dfg.num_insts() * STEPS_PER_INSTRUCTION) {
             return Err(Failure::Cancelled);
         }
 

@@ -11,6 +11,9 @@ mod values;
 
 pub(crate) use executable::Function;
 
+/// An instruction takes Cranelift about as long as this many steps of unfolding.
+pub(crate) const STEPS_PER_INSTRUCTION: usize = 20;
+
 /// Why there is no machine code.
 pub(crate) enum Failure {
     TooLarge,

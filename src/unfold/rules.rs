@@ -213,7 +213,7 @@ fn safe_moves(
 ) -> Option<(Vec<Condition>, Vec<Bail>)> {
     let (mut guards, mut bails, first_work) = (Vec::new(), Vec::new(), unfolder.graph.work);
     for Rule { guard, effect: outputs, .. } in moves {
-        let share = most_work * 3 / 2 * MOVES_FOR_A_FORECAST.max(guards.len() + 1) / moves.len();
+        let share = (most_work * 3 / 2 / moves.len()).saturating_mul(MOVES_FOR_A_FORECAST.max(guards.len() + 1));
         let answers = unfolder.within(share.checked_sub(unfolder.graph.work - first_work)?, |unfolder| {
             let next = &unfolder.as_stored(&outputs.arguments()[0], *guard);
             if next.is_ground() { unfolder.answers(test, next, *guard, true).ok() } else { Some(Vec::new()) }

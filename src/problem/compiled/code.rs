@@ -43,14 +43,12 @@ impl Code {
 
     #[cfg(feature = "native")]
     fn generated(mut routine: Routine, budget: usize, proceed: &dyn Fn(usize) -> bool) -> Result<Self, Refusal> {
-        use crate::jit::{Failure, Function};
+        use crate::jit::{Failure, Function, STEPS_PER_INSTRUCTION};
 
-        /// An instruction takes Cranelift about as long as this many steps of unfolding.
-        const STEPS_PER_INSTRUCTION: usize = 20;
         const MOST_INSTRUCTIONS: usize = 300_000;
 
         let most = MOST_INSTRUCTIONS.min(budget / STEPS_PER_INSTRUCTION);
-        match Function::compile(&mut routine, most, &|instructions| proceed(instructions * STEPS_PER_INSTRUCTION)) {
+        match Function::compile(&mut routine, most, proceed) {
             Ok(function) => Ok(Self { obstacles: routine.obstacles(), runner: Runner::Machine(function) }),
             Err(Failure::Unavailable) => Ok(Self::interpreted(routine)),
             Err(Failure::Cancelled) => Err(Obstacle::stopped().into()),

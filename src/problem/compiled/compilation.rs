@@ -19,8 +19,6 @@ use crate::unfold::{FIRST_BUDGET, Refusal};
 const MOST_WIDENINGS: u32 = 6;
 /// The most steps of work for the code of a test or an estimate.
 const MOST_FOR_A_TEST: usize = 600_000;
-/// Making a routine cannot pause, and may take as long as unfolding its moves did. Past this, it first asks for the time.
-const MUCH_WORK: usize = 200_000;
 
 #[derive(Clone)]
 pub(super) enum Slot {
@@ -243,9 +241,6 @@ impl Compilation {
             return Ok(routine);
         }
         let moves = moves.map_or_else(|| subject.moves(&mut self.layout, tag, allowance).map(Arc::new), Ok)?;
-        if moves.work > MUCH_WORK && !(allowance.proceed)(moves.work) {
-            return Err(Obstacle::stopped().into());
-        }
         let estimates = estimates.as_deref().filter(|_| purpose == Purpose::InformedSteps);
         let routine =
             Routine::of_moves(&self.layout, tag, &moves, MoveOutput { purpose, is_unit: self.is_unit, estimates });

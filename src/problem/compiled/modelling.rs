@@ -63,7 +63,7 @@ pub(super) fn model(
         return Err(Obstacle::stopped().into());
     }
     let mut modelling = Modelling { subject, allowance, spare: patience.budget() };
-    let (samples, (first, misfit)) = collecting::first_model(survey, &mut |samples, budget| {
+    let (samples, (first, misfit)) = collecting::first_model(survey, allowance.proceed, &mut |samples, budget| {
         let guess = samples.layout(needs_tags).filter(|layout| layout.pack::<WIDEST>(&subject.start).is_some());
         let guess = guess.ok_or_else(|| Obstacle::new("the start state does not pack into 512 bits"))?;
         modelling.spare = patience.budget();
