@@ -35,7 +35,7 @@ pub(super) fn clause_count(program: &Program, (name, arity): Predicate) -> usize
 }
 
 /// The clauses that may have a body. Reading a large table clause by clause would cost more than the search.
-fn own_rules(program: &Program, predicate: Predicate) -> Vec<Clause> {
+pub(super) fn own_rules(program: &Program, predicate: Predicate) -> Vec<Clause> {
     match program.resolve(Scope::User, predicate.0, predicate.1) {
         Resolved::Predicate(definition) if definition.scope() == Scope::User => definition.rules(),
         _ => Vec::new(),

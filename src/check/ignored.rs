@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::calls::{Predicate, clause_count, may_vary, mentioned_names, own_clauses, predicate_of, reachable};
+use super::calls::{
+    Predicate, clause_count, may_vary, mentioned_names, own_clauses, own_rules, predicate_of, reachable,
+};
 use super::numbered::conjunction;
 use super::probe::Probe;
 use crate::engine::{Clause, Program};
@@ -86,12 +88,12 @@ pub(super) fn state(task: &Task) -> Option<Diagnostic> {
         let uses = clause.head.subterms().chain(clause.body.subterms()).filter(|&term| Some(term) == state);
         matches!(state, Some(Term::Variable(_))) && uses.count() == 1
     };
-    let clauses = own_clauses(program, predicate_of(moves).filter(|_| may_vary(program, [moves].into_iter()))?);
+    let predicate = predicate_of(moves)?;
+    let rules = own_rules(program, predicate);
+    let all_ignore_state = rules.len() == clause_count(program, predicate) && rules.iter().all(ignores_state);
     let hint = "the whole position must be that term: a search goes back to earlier states, and asserted facts do not";
-    let place = clauses.first()?.place();
-    clauses
-        .iter()
-        .all(ignores_state)
+    let place = rules.first()?.place();
+    (all_ignore_state && may_vary(program, [moves].into_iter()))
         .then(|| warning("the moves do not use the state that they are given".into(), place, hint))
 }
 

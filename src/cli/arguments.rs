@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{ColorChoice, Parser, Subcommand};
 
 use super::{
     bundled, check, compare, completions, distances, explain, knight, mark, path, prompt, query, replay, solve, tour,
@@ -40,27 +40,40 @@ pub(super) struct Arguments {
     pub(super) command: Option<Command>,
 }
 
+// clap would leave RULES out of each usage line. It defines only the options of the command that is run, since defining
+// them all takes a tenth of the time of a small search.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Find a path: by default a shortest one, unless the heuristic overestimates
+    #[command(override_usage = "kdsearch <RULES> path [OPTIONS] [FROM] [TO]")]
     Path(path::Arguments),
     /// Find a path in a hard puzzle, with a heuristic derived from the moves
+    #[command(override_usage = "kdsearch <RULES> solve [OPTIONS] [FROM] [TO]")]
     Solve(solve::Arguments),
     /// Measure the distance to every reachable state
+    #[command(override_usage = "kdsearch <RULES> distances [OPTIONS] [FROM]")]
     Distances(distances::Arguments),
     /// Find a path that visits every reachable state once
+    #[command(override_usage = "kdsearch <RULES> tour [OPTIONS] [FROM]")]
     Tour(tour::Arguments),
     /// Find faults in the moves and the heuristic
+    #[command(override_usage = "kdsearch <RULES> check [OPTIONS] [FROM] [TO]")]
     Check(check::Arguments),
     /// Set heuristics or strategies side by side
+    #[command(override_usage = "kdsearch <RULES> compare [OPTIONS] [FROM] [TO]")]
     Compare(compare::Arguments),
     /// Mark other people's rules, with RULES as the model answer
+    #[command(override_usage = "kdsearch <RULES> mark [OPTIONS] <FILE>...")]
     Mark(mark::Arguments),
     /// Show the rules as the compiler sees them
+    #[command(override_usage = "kdsearch <RULES> explain [OPTIONS] [FROM] [TO]")]
     Explain(explain::Arguments),
     /// Run one Prolog goal
+    #[command(override_usage = "kdsearch [RULES] query [OPTIONS] <GOAL>")]
     Query(query::Arguments),
     /// Run the queries of a recorded transcript again
+    #[command(override_usage = "kdsearch [RULES] replay [OPTIONS] <TRANSCRIPT>")]
     Replay(replay::Arguments),
     /// Distances, paths, disks and transforms of the knight, with no rules
     Knight(knight::Arguments),
@@ -76,26 +89,10 @@ impl Command {
     }
 }
 
-/// The definition, with RULES in the usage line of each command that takes it, where clap would leave it out.
-pub(super) fn grammar() -> clap::Command {
-    Arguments::command().mut_subcommands(|command| {
-        let rules = match command.get_name() {
-            name if NEED_RULES.contains(&name) => "<RULES>",
-            "query" | "replay" => "[RULES]",
-            _ => return command,
-        };
-        let operand = |operand: &clap::Arg| {
-            let name = operand.get_value_names().map_or(operand.get_id().as_str(), |names| &names[0]).to_uppercase();
-            if operand.is_required_set() { format!(" <{name}>") } else { format!(" [{name}]") }
-        };
-        let operands: String = command.get_positionals().map(operand).collect();
-        let usage = format!("kdsearch {rules} {} [OPTIONS]{operands}", command.get_name());
-        command.override_usage(usage)
-    })
-}
-
 #[cfg(test)]
 mod tests {
+    use clap::CommandFactory;
+
     use super::*;
 
     #[test]
@@ -104,8 +101,21 @@ mod tests {
     }
 
     #[test]
+    fn each_usage_line_names_the_operands_of_its_command() {
+        let mut root = Arguments::command();
+        root.build();
+        for name in NEED_RULES.into_iter().chain(["query", "replay"]) {
+            let command = root.find_subcommand_mut(name).unwrap();
+            let operands: Vec<_> = command.get_positionals().map(ToString::to_string).collect();
+            let usage = command.render_usage().to_string();
+            assert!(usage.ends_with(&format!("{name} [OPTIONS] {}", operands.join(" "))), "{usage}: {operands:?}");
+        }
+    }
+
+    #[test]
     fn every_command_has_examples_in_its_help() {
-        let root = Arguments::command();
+        let mut root = Arguments::command().disable_help_subcommand(true);
+        root.build();
         let mut pending = vec![&root];
         while let Some(command) = pending.pop() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();

@@ -33,7 +33,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
+use clap::{CommandFactory, FromArgMatches};
 
 use arguments::{Arguments, Command};
 use failure::{Exit, Failure};
@@ -54,7 +54,7 @@ pub fn run_words(words: Vec<OsString>) -> u8 {
 }
 
 fn parse_and_run(words: Vec<OsString>) -> Result<Exit, Failure> {
-    let grammar = arguments::grammar();
+    let grammar = Arguments::command();
     let words = words::prepare(words.into_iter(), &grammar)?;
     let parsed = grammar.try_get_matches_from(words);
     let arguments = match parsed.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {

@@ -1,5 +1,6 @@
 //! The words that the shell passed, before they are parsed.
 
+use std::cell::LazyCell;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -24,8 +25,13 @@ pub(super) fn prepare(words: impl Iterator<Item = OsString>, grammar: &Command) 
 
 /// Moves any options that come before the command to just after it, where they belong.
 fn options_last(mut words: Vec<OsString>, grammar: &Command) -> Result<Vec<OsString>, Failure> {
+    let whole = LazyCell::new(|| {
+        let mut whole = grammar.clone();
+        whole.build();
+        whole
+    });
     let takes_value = |name: &str| {
-        let mut options = grammar.get_arguments().chain(grammar.get_subcommands().flat_map(Command::get_arguments));
+        let mut options = whole.get_arguments().chain(whole.get_subcommands().flat_map(Command::get_arguments));
         options.any(|option| option.get_long() == Some(name) && option.get_action().takes_values())
     };
     let (mut place, mut rules) = (1, None);

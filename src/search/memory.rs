@@ -1,12 +1,15 @@
 //! How much memory the machine, the cgroup and `ulimit` leave to this process.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
 /// What is taken to be free where the system does not say.
 const ASSUMED_FREE: usize = if usize::BITS > 32 { 8 << 30 } else { 2 << 30 };
 const ADDRESSES: &str = "VmSize:";
+/// The older hierarchy of cgroups writes "no limit" as a number above this.
+const UNLIMITED: u64 = 1 << 62;
 
 /// Each line of `/proc/self/status` that the system limits, with the most that it may reach.
 static CEILINGS: LazyLock<Vec<(&str, usize)>> = LazyLock::new(|| {
@@ -74,7 +77,8 @@ fn free_in_cgroups(memberships: &str, mount: &Path) -> Option<usize> {
         };
         let free_in = |group: &Path| {
             let folder = root.join(group);
-            let limit = limits.iter().filter_map(|name| number_after(&read(folder.join(name)), "")).min()?;
+            let limits = limits.iter().filter_map(|name| number_after(&read(folder.join(name)), ""));
+            let limit = limits.filter(|&limit| (limit as u64) < UNLIMITED).min()?;
             let usage = number_after(&read(folder.join(usage)), "").unwrap_or(0);
             // Cached files count as used, but give way to a process that needs the room.
             let statistics = read(folder.join("memory.stat"));
@@ -86,8 +90,11 @@ fn free_in_cgroups(memberships: &str, mount: &Path) -> Option<usize> {
     memberships.lines().filter_map(free_along).min()
 }
 
+/// Empty where there is no such file.
 fn read(path: impl AsRef<Path>) -> String {
-    fs::read_to_string(path).unwrap_or_default()
+    // These files give their size as 0, so without room made for them each would take eight reads.
+    let mut text = String::with_capacity(4096);
+    File::open(path).and_then(|mut file| file.read_to_string(&mut text)).map(|_| text).unwrap_or_default()
 }
 
 /// `None` also for "max" and "unlimited".
@@ -101,6 +108,8 @@ fn kilobytes(text: &str, label: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn mount(files: &[(&str, &str)]) -> tempfile::TempDir {
@@ -144,5 +153,7 @@ mod tests {
             mount(&[("memory/job/memory.limit_in_bytes", "900\n"), ("memory/job/memory.usage_in_bytes", "100\n")]);
         assert_eq!(free_in_cgroups("5:cpu:/job\n4:memory:/job\n0::/\n", groups.path()), Some(800));
         assert_eq!(free_in_cgroups("5:cpu:/job\n", groups.path()), None);
+        let unlimited = mount(&[("memory/memory.limit_in_bytes", "9223372036854771712\n")]);
+        assert_eq!(free_in_cgroups("4:memory:/\n", unlimited.path()), None);
     }
 }
