@@ -42,9 +42,10 @@ pub(super) fn queries<'a>(text: &'a str, rules: &Rules, moves: Option<&str>) -> 
         None => Cow::Borrowed(line),
     };
     let filled = lines.iter().enumerate().filter(|(_, (_, line))| !as_typed(line).trim().is_empty());
-    let above_queries = filled.take(MOST_TITLES + 1).take_while(|(_, (_, line))| first_move(&as_typed(line)).is_none());
-    let header = above_queries.filter_map(|(position, (_, line))| Some((position + 1, Header::of(line)?))).next();
-    let (first, header) = header.unzip();
+    let mut top = filled.take(MOST_TITLES + 1);
+    let header = top.find_map(|(position, (_, line))| Some((position + 1, Header::of(line)?)));
+    let is_query = |(_, line): &(usize, &'a str)| first_move(&as_typed(line)).is_some();
+    let (first, header) = header.filter(|&(first, _)| !lines[..first].iter().any(is_query)).unzip();
     let query = |&(number, line): &(usize, &'a str)| match header.as_ref().filter(|header| !header.is_plain()) {
         Some(header) => (number, Cow::Owned(header.query(line, has_strings))),
         None => (number, as_typed(line)),
