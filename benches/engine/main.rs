@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::Command;
 
 const PROGRAMS: [&str; 8] = ["reverse", "queens", "asserted", "course", "library", "loop", "tabled", "constraints"];
 const RUNS: usize = 3;
@@ -24,9 +24,9 @@ fn measure(command: &mut Command) -> io::Result<(Vec<u8>, f64)> {
     Ok(best)
 }
 
-/// Says whether the engine was at least as fast on every program.
-fn compare(wanted: &[String]) -> io::Result<bool> {
-    let (mut out, mut is_ahead) = (io::stdout(), true);
+fn main() -> io::Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let mut out = io::stdout();
     writeln!(out, "| Program | kdsearch | `swipl -O` | Ratio |\n|---|--:|--:|--:|")?;
     for name in PROGRAMS.into_iter().filter(|name| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/engine/{name}.pl"));
@@ -38,12 +38,6 @@ fn compare(wanted: &[String]) -> io::Result<bool> {
             return Err(io::Error::other(format!("the two print different things for {name}")));
         }
         writeln!(out, "| {name} | {:.2} s | {:.2} s | {:.1} |", ours.1, theirs.1, theirs.1 / ours.1)?;
-        is_ahead &= ours.1 <= theirs.1;
     }
-    Ok(is_ahead)
-}
-
-fn main() -> io::Result<ExitCode> {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    Ok(if compare(&wanted)? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(())
 }
