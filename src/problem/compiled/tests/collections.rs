@@ -411,6 +411,24 @@ fn puzzles_whose_bounds_are_not_plain_compile_all_the_same() {
     }
 }
 
+#[test]
+fn a_row_whose_cells_have_unrelated_conditions_is_stored_within_the_budget() {
+    let rules = "start([3]). goal([a, 3]). next(a, f(1)). next(f(1), f(2)). next(f(2), 3). next(3, a).
+        move(Row, [Item|Row]) :- next(Item, _), \\+ member(Item, Row).
+        move(Row, Next) :- maplist(next, Row, Next).";
+    let subject = Subject::of(&task(rules, Tier::Native, Method::default()));
+    let survey = Survey::of(&subject, &|_| true);
+    let longest_stretch = std::cell::Cell::new(0);
+    let proceed = |steps: usize| {
+        longest_stretch.set(longest_stretch.get().max(steps));
+        true
+    };
+    let allowance = Allowance { budget: 30_000_000, proceed: &proceed };
+    let model = modelling::model(&subject, &survey, false, Patience::Thorough, allowance);
+    assert!(model.is_ok() && longest_stretch.get() < 2_000_000, "{} steps without a pause", longest_stretch.get());
+    assert!(agree(rules, 100).is_some());
+}
+
 /// The line and the reason of what keeps `rules` from compiling.
 fn blamed(rules: &str) -> (u32, String) {
     let task = task(rules, Tier::Native, Method::default());

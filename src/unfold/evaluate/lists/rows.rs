@@ -7,18 +7,25 @@ use super::super::Unfolder;
 use super::super::symbol::Symbol;
 use super::load::Loaded;
 use super::store::Codes;
-use super::{Cell, amount_if};
+use super::{Cell, amount_if, count};
 use crate::model::graph::{Condition, Graph, Range, Value};
 use crate::model::layout::collections::Finding;
 
 /// Conditions, each with what it adds to a count where it holds.
 type Tally = BTreeMap<Condition, i64>;
 
-/// For each total that `tally` can come to within `guard`, where it does.
-fn totals(tally: &Tally, guard: Condition, graph: &mut Graph) -> BTreeMap<i64, Condition> {
-    let mut totals = BTreeMap::from([(0, guard)]);
+/// The most steps of work for the totals of one tally.
+const MOST_FOR_TOTALS: usize = 400_000;
+
+/// For each total that `tally` can come to within `guard`, where it does. `None` where its conditions have too little
+/// to do with one another for that to be worked out.
+fn totals(tally: &Tally, guard: Condition, graph: &mut Graph) -> Option<BTreeMap<i64, Condition>> {
+    let (mut totals, most_work) = (BTreeMap::from([(0, guard)]), graph.work + MOST_FOR_TOTALS);
     for (&condition, &amount) in tally.iter().filter(|entry| *entry.1 != 0) {
         for (total, guard) in std::mem::take(&mut totals) {
+            if graph.work > most_work {
+                return None;
+            }
             for (total, guard) in
                 [(total + amount, graph.assume(guard, condition)), (total, graph.deny(guard, condition))]
             {
@@ -29,14 +36,26 @@ fn totals(tally: &Tally, guard: Condition, graph: &mut Graph) -> BTreeMap<i64, C
             }
         }
     }
-    totals
+    Some(totals)
 }
 
-/// The most of `cells` that are present at once where `guard` holds.
+/// No more of `cells` than this are present at once where `guard` holds.
 pub(super) fn longest(cells: &[Cell], guard: Condition, graph: &mut Graph) -> usize {
     let mut length = Tally::new();
     add(&mut length, cells, 1);
-    totals(&length, guard, graph).into_keys().max().unwrap_or(0) as usize
+    totals(&length, guard, graph).map_or(cells.len(), |totals| totals.into_keys().max().unwrap_or(0) as usize)
+}
+
+/// Where, within `guard`, more of `cells` are present than `capacity`.
+fn longer_than(capacity: usize, cells: &[Cell], guard: Condition, graph: &mut Graph) -> Condition {
+    let (mut length, too_many) = (Tally::new(), capacity as i64 + 1);
+    add(&mut length, cells, 1);
+    let Some(mut totals) = totals(&length, guard, graph) else {
+        let length = count(cells, graph);
+        let is_too_long = graph.inside(length, Range::from(too_many));
+        return graph.assume(guard, is_too_long);
+    };
+    totals.split_off(&too_many).into_values().fold(Condition::FALSE, |any, guard| graph.or(any, guard))
 }
 
 fn add(tally: &mut Tally, cells: &[Cell], amount: i64) {
@@ -71,10 +90,8 @@ impl Unfolder<'_> {
             // Where one list can hold all the items that there are, keeping their number or keeping them
             // different is enough.
             if cells.len() > capacity && total != Some(capacity) && !is_distinct {
-                let mut length = Tally::new();
-                add(&mut length, &cells, 1);
-                let too_long = totals(&length, guard, self.graph).split_off(&(capacity as i64 + 1));
-                misfits = too_long.into_values().fold(misfits, |any, guard| self.graph.or(any, guard));
+                let overflows = longer_than(capacity, &cells, guard, self.graph);
+                misfits = self.graph.or(misfits, overflows);
             }
             codes.push(self.length_after(slots[0], &own_gain, capacity, guard));
             codes.extend(self.compacted(loaded, &cells, &indices, capacity, guard));
@@ -82,7 +99,8 @@ impl Unfolder<'_> {
         if total.is_some() {
             gain.retain(|_, amount| *amount != 0);
             let is_plain = gain.len() <= 4 * capacity;
-            let totals = if is_plain { totals(&gain, guard, self.graph) } else { [(1, guard)].into() };
+            let totals = is_plain.then(|| totals(&gain, guard, self.graph)).flatten();
+            let totals = totals.unwrap_or_else(|| [(1, guard)].into());
             for (_, is_changed) in totals.into_iter().filter(|total| total.0 != 0) {
                 self.learn(collection, Finding::Unbalanced);
                 misfits = self.graph.or(misfits, is_changed);
