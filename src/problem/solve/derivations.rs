@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::solver::{Methods, Solver};
 use crate::analysis::puzzle::{Plain, Slots, Target, Unfit};
+use crate::engine::{Clause, Resolved, Scope};
 use crate::model::layout::WIDEST;
 use crate::problem::Task;
 use crate::problem::compiled::ClosedRules;
-use crate::term::Term;
+use crate::term::{Atom, Term};
 
 /// The solvers that are kept. Each may hold large tables.
 const KEPT: usize = 2;
+const MOST_LISTED_GOALS: usize = 64;
 
 struct Derivation {
     /// The goal test.
@@ -85,13 +87,35 @@ impl Derived {
 
 fn derive(task: &Task, closed: &ClosedRules, start: &[u64], methods: Methods) -> Result<Solver, Unfit> {
     let (model, slots) = (&closed.model, Slots(&closed.model.layout));
-    let draft = match &task.conventions.goal_state {
+    let towards_states = |goals: &[Term]| {
         // No move leaves a closed model, so a state that does not fit it is no goal that matters.
-        Some(goal) => slots.draft(model, start, Target::States(model.layout.pack::<WIDEST>(goal).as_slice())),
-        None => {
-            let tests = closed.goal_tests(task).map_err(|_| Unfit::GoalTest)?;
-            slots.draft(model, start, Target::Test(&tests[0]))
-        }
+        let keys: Vec<_> = goals.iter().filter_map(|goal| model.layout.pack::<WIDEST>(goal)).collect();
+        slots.draft(model, start, Target::States(&keys))
+    };
+    let towards_test = || {
+        let tests = closed.goal_tests(task).map_err(|_| Unfit::GoalTest)?;
+        slots.draft(model, start, Target::Test(&tests[0]))
+    };
+    let draft = match &task.conventions.goal_state {
+        Some(goal) => towards_states(std::slice::from_ref(goal)),
+        None => match towards_test() {
+            Err(Unfit::GoalTest) if let Some(goals) = listed_goals(task) => towards_states(&goals),
+            draft => draft,
+        },
     };
     Some(Solver::new(Plain::of(&draft?)?, methods)).filter(Solver::can_search).ok_or(Unfit::ManyValues)
+}
+
+/// The goals, where the goal test is a predicate of a few facts without variables.
+fn listed_goals(task: &Task) -> Option<Vec<Term>> {
+    let (name, [_]) = task.conventions.goal_test.as_ref()?.as_callable()? else { return None };
+    let Resolved::Predicate(definition) = task.machine.program().resolve(Scope::User, name, 1) else { return None };
+    if definition.is_tabled() || definition.clause_count() > MOST_LISTED_GOALS {
+        return None;
+    }
+    let goal_of = |clause: Clause| {
+        let is_fact = clause.body == Term::Atom(Atom::TRUE) && clause.head.is_ground();
+        clause.head.as_callable().filter(|_| is_fact)?.1.first().cloned()
+    };
+    definition.clauses().into_iter().map(goal_of).collect()
 }

@@ -102,3 +102,12 @@ fn a_goal_of_stacks_is_one_state_and_boxes_are_pieces() {
     let boxes = solver(3);
     assert!(boxes.pieces().mover.is_some() && boxes.pieces().values.len() == 3);
 }
+
+#[test]
+fn facts_give_the_goals_where_a_test_of_a_large_set_has_too_many_cases() {
+    let text = "start(s(1, [])). goal(s(5, [2, 5])). goal(s(4, [4])). goal(elsewhere).
+        move(s(Place, Lit), s(Next, Now)) :- member(Step, [1, 3]), Next is (Place + Step - 1) mod 18 + 1,
+            ( select(Next, Lit, Now) -> true ; sort([Next|Lit], Now) ).";
+    let plain = &derived(&task(text, &Request::default())).unwrap().solver.plain;
+    assert_eq!(plain.kinds.goal_states(&plain.puzzle, 100).map(|goals| goals.len()), Some(2));
+}
