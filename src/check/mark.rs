@@ -41,6 +41,8 @@ pub(crate) enum Estimates {
     Faulty,
     /// No goal is known, or not all was seen.
     Unjudged,
+    /// The reference has one, and the submission has none.
+    Missing,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +51,7 @@ pub(crate) struct Mark {
     /// The numbers of moves, where every state was compared. A move at another cost counts as one of each.
     pub(crate) missing: Option<u64>,
     pub(crate) extra: Option<u64>,
-    /// `None` where it has no heuristic, or was not got that far.
+    /// `None` where neither side has a heuristic, or it was not got that far.
     pub(crate) estimates: Option<Estimates>,
     /// The smallest counterexample, or else why there is no answer.
     pub(crate) reason: Option<Diagnostic>,
@@ -90,6 +92,7 @@ pub(crate) struct Reference {
     survey: Survey,
     goal_test: Option<Term>,
     goals: Vec<u32>,
+    has_heuristic: bool,
     pub(crate) start: Term,
     /// The goal that a heuristic is told, where there is one such.
     pub(crate) goal: Option<Term>,
@@ -118,8 +121,8 @@ impl Reference {
         let goal = task.only_goal()?;
         task.machine.flush()?;
         let movers = crate::syntax::goals(&task.conventions.moves).filter_map(predicate_of).collect();
-        let goal_test = task.conventions.goal_test;
-        Ok(Self { machine: Mutex::new(task.machine), survey, goal_test, goals, start, goal, movers })
+        let (goal_test, has_heuristic) = (task.conventions.goal_test, task.conventions.heuristic.is_some());
+        Ok(Self { machine: Mutex::new(task.machine), survey, goal_test, goals, has_heuristic, start, goal, movers })
     }
 
     /// The numbers of states and moves that are compared.
@@ -177,6 +180,11 @@ impl Reference {
     /// Against the reference's costs and, where it has one, its goal.
     fn judge_heuristic(&self, task: &mut Task, survey: &Survey, mark: &mut Mark) -> Result<(), Fault> {
         if task.conventions.heuristic.is_none() {
+            mark.estimates = match task.conventions.heuristic_predicate {
+                // It always answers 0.
+                Some(_) => Some(Estimates::Admissible),
+                None => self.has_heuristic.then_some(Estimates::Missing),
+            };
             return Ok(());
         }
         mark.estimates = Some(Estimates::Unjudged);

@@ -124,5 +124,6 @@ fn estimates(judged: Estimates) -> &'static str {
         Estimates::Admissible => "admissible",
         Estimates::Faulty => "faulty",
         Estimates::Unjudged => "unjudged",
+        Estimates::Missing => "missing",
     }
 }

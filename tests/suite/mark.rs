@@ -94,6 +94,13 @@ fn a_heuristic_is_judged_by_the_references_goal() {
 }
 
 #[test]
+fn a_heuristic_that_only_the_reference_has_is_missing() {
+    let submissions = [RIGHT, &format!("{RIGHT}heuristic(_, _, 0).")];
+    let rows = rows(&format!("{REFERENCE}goal(9).\nheuristic(A, G, H) :- H is (G - A) // 3."), &submissions, &[]);
+    assert_eq!(column(&rows, "heuristic"), ["missing", "admissible"]);
+}
+
+#[test]
 fn a_query_is_answered_by_the_submission_and_not_by_us() {
     let own = |path| format!("{RIGHT}path(_, _, {path}).\nlast(_, 4).");
     let submissions =
