@@ -7,6 +7,9 @@ const MOST_SLIPS: usize = 3;
 /// to be slips: one in four. Upper and lower case count as the same.
 pub(crate) fn slips(typed: &str, name: &str) -> Option<usize> {
     let length = typed.chars().count();
+    if length.abs_diff(name.chars().count()) > MOST_SLIPS {
+        return None;
+    }
     let slips = strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase());
     let is_plausible = slips <= length.div_ceil(4).min(MOST_SLIPS) && slips < length;
     (slips == 0 || is_plausible).then_some(slips)

@@ -2,7 +2,7 @@
 
 use crate::engine::{Program, Resolved, Scope};
 use crate::syntax::Diagnostic;
-use crate::term::Atom;
+use crate::term::{Atom, Term};
 
 macro_rules! bundle {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../rules/", $name, ".rules")))),*] };
@@ -44,8 +44,9 @@ pub(crate) fn nearest_bundled(name: &str) -> Option<&'static str> {
     crate::spelling::nearest(name, BUNDLED.iter().map(|entry| entry.0))
 }
 
-/// Says what to pass, where the bundled rules of this name need data that `program` lacks.
-pub(super) fn require_data(name: &str, program: &Program) -> Result<(), Diagnostic> {
+/// Says what to pass, where the bundled rules of this name need data that `program` lacks. Data that may not suit them
+/// gets a warning.
+pub(super) fn require_data(name: &str, program: &Program) -> Result<Option<Diagnostic>, Diagnostic> {
     let has_facts = |predicate: &str, arity| matches!(program.resolve(Scope::User, Atom::new(predicate), arity), Resolved::Predicate(facts) if facts.clause_count() > 0);
     let name = name.strip_suffix(".rules").unwrap_or(name);
     let (needed, example) = match name {
@@ -55,9 +56,25 @@ pub(super) fn require_data(name: &str, program: &Program) -> Result<(), Diagnost
         "graph" if !has_facts("edge", 2) && !has_facts("edge", 3) => {
             ("facts called `edge`, with the columns From, To and perhaps Cost", "--facts edge=roads.csv path FROM TO")
         }
-        _ => return Ok(()),
+        "maze" => return Ok(other_walls(program)),
+        _ => return Ok(None),
     };
     Err(Diagnostic::error(format!("the rules `{name}` need {needed}")).with_hint(format!("kdsearch {name} {example}")))
+}
+
+/// A maze that has no `#`, but a sign that may be meant as a wall.
+fn other_walls(program: &Program) -> Option<Diagnostic> {
+    let (_, grid) = program.data().find(|(_, table)| table.grid_size().is_some())?;
+    let signs = || (0..grid.len()).map(|cell| Term::from(grid.get(cell, 2)));
+    let (wall, floors) = (Term::atom("#"), ["S", "E", ".", " ", ""].map(Term::atom));
+    if signs().any(|sign| sign == wall) || signs().all(|sign| floors.contains(&sign)) {
+        return None;
+    }
+    let warning = Diagnostic::warning(format!("{} has no `#`, so the maze has no walls", grid.origin()));
+    Some(
+        warning
+            .with_hint("every other sign is floor; `kdsearch bundled maze` prints the rules, to change that in a copy"),
+    )
 }
 
 #[cfg(test)]

@@ -71,7 +71,7 @@ impl Sources {
         if let Some(Origin::File(path)) = &self.rules
             && !path.is_file()
         {
-            require_data(&path.to_string_lossy(), machine.program())?;
+            diagnostics.extend(require_data(&path.to_string_lossy(), machine.program())?);
         }
         Ok(diagnostics)
     }

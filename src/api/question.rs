@@ -56,6 +56,11 @@ impl Rules {
         self.program.data_atom(text).is_some()
     }
 
+    /// The name in the loaded data that `text` may be a slip for.
+    pub(crate) fn misspelt_name(&self, text: &str) -> Option<&'static str> {
+        self.program.misspelt_data_atom(text.trim()).map(|meant| meant.name())
+    }
+
     /// Where the first move from a typed state leads, if a brief look that prints nothing can tell.
     pub(crate) fn first_move(&self, from: &str, moves: Option<&str>) -> Option<Term> {
         const INFERENCES: u64 = 1_000_000;

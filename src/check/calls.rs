@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::finding::{Finding, Findings, Kind};
 use crate::engine::{Clause, Program, Resolved, Scope};
 use crate::problem::Task;
+use crate::syntax::goals;
 use crate::term::{Atom, Term};
 
 pub(super) type Predicate = (Atom, usize);
@@ -44,6 +45,14 @@ pub(super) fn own_rules(program: &Program, predicate: Predicate) -> Vec<Clause> 
 
 pub(super) fn predicate_of(goal: &Term) -> Option<Predicate> {
     goal.as_callable().map(|(name, arguments)| (name, arguments.len()))
+}
+
+/// Each predicate that `body` calls with `variable` as an argument, and the position of that.
+pub(super) fn passed_to<'a>(body: &'a Term, variable: &'a Term) -> impl Iterator<Item = (Predicate, usize)> {
+    goals(body).filter_map(move |goal| {
+        let position = goal.as_callable()?.1.iter().position(|argument| argument == variable)?;
+        Some((predicate_of(goal)?, position))
+    })
 }
 
 pub(super) fn is_arithmetic_goal(goal: &Term) -> bool {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::calls::{Predicate, clause_count, data_column, own_clauses, predicate_of};
+use super::calls::{Predicate, clause_count, data_column, own_clauses, passed_to};
 use super::numbered::{conjunction, conjuncts};
 use super::probe::Probe;
 use crate::problem::Task;
@@ -16,7 +16,7 @@ const LARGE_TABLE: usize = 2_000;
 /// A clause that gives a cost below zero. A search may stop before it gets there, with a path that is not the cheapest.
 pub(super) fn negative(task: &Task) -> Option<Diagnostic> {
     let program = task.machine.program();
-    let mut sources: IndexSet<_> = sources_of(&task.conventions.moves, &Term::Variable(COST)).collect();
+    let mut sources: IndexSet<_> = passed_to(&task.conventions.moves, &Term::Variable(COST)).collect();
     let mut done = 0;
     while let Some(&(predicate, argument)) = sources.get_index(done) {
         done += 1;
@@ -38,7 +38,7 @@ pub(super) fn negative(task: &Task) -> Option<Diagnostic> {
                 return Some(Diagnostic { place: clause.place(), ..warning("this", &task.write(value)) });
             }
             if matches!(cost, Term::Variable(_)) {
-                sources.extend(sources_of(&clause.body, cost));
+                sources.extend(passed_to(&clause.body, cost));
             }
         }
     }
@@ -52,14 +52,6 @@ fn is_negative(cost: &Term) -> bool {
 fn warning(source: &str, cost: &str) -> Diagnostic {
     Diagnostic::warning(format!("{source} gives a move the cost {cost}"))
         .with_hint("costs must be zero or more: a search that ends before it meets this move may miss a cheaper path")
-}
-
-/// Each predicate that `body` calls with `variable` as an argument, and the position of that.
-fn sources_of<'a>(body: &'a Term, variable: &'a Term) -> impl Iterator<Item = (Predicate, usize)> {
-    goals(body).filter_map(move |goal| {
-        let position = goal.as_callable()?.1.iter().position(|argument| argument == variable)?;
-        Some((predicate_of(goal)?, position))
-    })
 }
 
 fn has_negative_row(task: &Task, (name, arity): Predicate, argument: usize) -> bool {

@@ -18,6 +18,8 @@ use crate::term::{Atom, Term};
 const CONVENTIONS: [(&str, &[usize]); 3] = [("move", &[2, 4]), ("unsafe", &[1]), ("heuristic", &[3, 2])];
 /// Names that people give to the test that kdsearch calls `unsafe/1`, or to its opposite.
 const SAFETY_TESTS: [&str; 7] = ["safe", "legal", "illegal", "valid", "invalid", "forbidden", "dangerous"];
+/// Names that people give to the cost of a move, with its two states as arguments.
+pub(super) const COSTS: [&str; 5] = ["cost", "move_cost", "step_cost", "edge_cost", "arc_cost"];
 /// Names that a search looks for with one arity, and that programs also use with another.
 const SHARED_NAMES: [&str; 4] = ["start", "goal", "board", "square"];
 /// More facts than this are a table of their own, and no slip in another.
@@ -144,10 +146,16 @@ fn misnamed(task: &Task) -> Vec<Diagnostic> {
     let is_searched = |name: &str| {
         name != "move" || predicate_of(&task.conventions.moves).is_some_and(|(moves, _)| moves.name() == name)
     };
+    let is_plain_move = predicate_of(&task.conventions.moves) == Some((Atom::new("move"), 2));
     let suspicion = |(name, arity): Predicate| {
         let text = name.name();
         if arity == 1 && SAFETY_TESTS.contains(&text) && task.conventions.unsafe_test.is_none() {
             return Some("call it from the moves, or say which states to avoid with unsafe/1".to_owned());
+        }
+        if arity == 3 && COSTS.contains(&text) && is_plain_move {
+            return Some(format!(
+                "every move costs 1: write move/4, or give --move 'move(From,To), {text}(From,To,Cost)'"
+            ));
         }
         let &(meant, arities) = CONVENTIONS.iter().find(|(meant, _)| is_slip_for(text, meant) && is_searched(meant))?;
         let has_arity = arities.contains(&arity);

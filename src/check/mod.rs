@@ -18,8 +18,10 @@ mod one_way;
 mod probe;
 mod reach;
 mod survey;
+mod tables;
 mod unevaluated;
 mod unjudged;
+mod vacuous;
 mod wrapping;
 
 use std::time::Duration;
@@ -45,8 +47,6 @@ const DEFAULT_EXPANDED: u64 = 400_000;
 const DEFAULT_SURVEY_TIME: Duration = Duration::from_secs(20);
 /// How many states get a first look, where the moves may leave arithmetic in them.
 const GLANCE: u64 = 300;
-/// A call that has done this much work when the time runs out is what used it up.
-const LONG_CALL: u64 = 250_000;
 
 /// Integer states that number a board row by row.
 #[derive(Clone, Copy)]
@@ -94,7 +94,8 @@ impl Checked {
 
 /// What a search should say before it starts: what it ignores of the rules, and a cost below zero.
 pub(crate) fn cautions(task: &Task) -> Vec<Diagnostic> {
-    ignored::predicates(task).into_iter().chain(ignored::state(task)).chain(costs::negative(task)).collect()
+    let ignored = ignored::predicates(task).into_iter().chain(ignored::state(task));
+    ignored.chain(costs::negative(task)).chain(tables::warnings(task)).collect()
 }
 
 /// Those of the loader's `warnings` that are findings are taken out, unless there is an error that they may explain.
@@ -111,10 +112,12 @@ pub(crate) fn check(
     {
         findings.add(Finding::from_warning(Kind::Ignored, ignored));
     }
-    warnings.extend(costs::negative(task));
+    vacuous::find(task, &mut findings);
+    warnings.extend(costs::negative(task).into_iter().chain(tables::warnings(task)));
 
     let expressions = Expressions::of(task);
     let survey = survey(task, expressions.as_ref(), watcher)?;
+    misshapen::twins(task, &survey).into_iter().for_each(|twins| findings.add(twins));
     let mut checked = Checked {
         findings: Vec::new(),
         counts: survey.explored.counts,
@@ -193,7 +196,7 @@ fn endless_moves(task: &Task, survey: &Survey) -> Option<Finding> {
 fn is_runaway(task: &Task, limit: Limit) -> bool {
     match limit {
         Limit::Inferences | Limit::Memory => true,
-        Limit::Time => task.machine.latest_work() >= LONG_CALL,
+        Limit::Time => task.machine.was_latest_goal_long(),
         _ => false,
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn explain(
             findings.count(Case::of_state(Kind::NonGround, clause, state), || {
                 let (from, to) = (survey.show(task, number), task.abridge(&next));
                 let message = format!("a move from {from} leads to {to}, which holds a variable");
-                let hint = "give every part of the next state a value: look for a misspelt name, a stray `_` or a missing goal";
+                let hint = "give every part of the next state a value: look for a misspelt name, a stray `_` or a missing goal, such as label/1 after constraints";
                 Finding::new(Kind::NonGround, message, moves.place(clause), hint).at_state(task.machine.to_term(state))
             });
         }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::calls::{Predicate, mentioned_names, own_clauses, reachable};
+use super::ignored::COSTS;
 use super::numbered::is_table_entry;
 use super::probe::Probe;
 use crate::problem::Task;
@@ -43,7 +44,8 @@ pub(super) fn heuristics(task: &Task, goal: Option<&Term>) -> Vec<String> {
     };
     let is_heuristic = |&candidate: &Predicate| {
         let is_spare = !used.contains(&candidate) && Some(candidate) != conventions.heuristic_predicate;
-        let is_convention = matches!(candidate.0.name(), "move" | "board" | "square");
+        let is_convention = matches!(candidate.0.name(), "move" | "board" | "square")
+            || (candidate.1 == 3 && COSTS.contains(&candidate.0.name()));
         if !is_spare || is_convention || estimate(candidate, &task.start).is_none() {
             return false;
         }

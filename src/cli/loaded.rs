@@ -10,7 +10,7 @@ use super::options::Searching;
 use super::output::colour_on_stderr;
 use super::prompt::{StandardInput, input};
 use crate::api::{Aim, Fault, Question, Rules, Sources, Streams, Task};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, printable};
 
 pub(super) struct Loaded<'a> {
     pub(super) rules: Rules,
@@ -44,7 +44,7 @@ impl<'a> Loaded<'a> {
         heuristic: Option<&str>,
         aim: Aim,
     ) -> Result<Task, Failure> {
-        self.task_for(&self.question(from, to)?, heuristic, aim)
+        self.task_for(&self.typed_question(from, to)?, heuristic, aim)
     }
 
     /// The same for a command that has `--all-starts`, without which a second start gets a warning.
@@ -56,10 +56,20 @@ impl<'a> Loaded<'a> {
         heuristic: Option<&str>,
         aim: Aim,
     ) -> Result<Task, Failure> {
-        let question = Question { all_starts, ..self.question(from, to)? };
+        let question = Question { all_starts, ..self.typed_question(from, to)? };
         let task = self.task_for(&question, heuristic, aim)?;
         print_warnings(question.ignored_start(&task, "--all-starts").as_slice());
         Ok(task)
+    }
+
+    /// Where an end cannot be read, this looks through all the data for a name like it.
+    fn typed_question(&self, from: Option<&str>, to: Option<&str>) -> Result<Question, Failure> {
+        self.question(from, to).map_err(|fault| {
+            let meant = from.into_iter().chain(to).filter_map(|text| self.rules.misspelt_name(text));
+            meant.fold(fault.into(), |failure: Failure, name| {
+                failure.hint(format!("the data has `{}`", printable(name)))
+            })
+        })
     }
 
     fn task_for(&self, question: &Question, heuristic: Option<&str>, aim: Aim) -> Result<Task, Failure> {

@@ -86,10 +86,17 @@ pub(super) fn stopped(task: &Task, stop: &Stop<Term, Number>, counts: Counts) ->
 
 /// With more states than this, it is the search that used up the time or the memory, and not one call of the rules.
 const FEW_STATES: u64 = 10_000;
+/// With more expansions than this, a brief call did not use up the time.
+const FEW_EXPANSIONS: u64 = 100;
 
 /// The clock or the memory may run out in any call; only one that had done the most is to blame.
 fn runaway(task: &Task, limit: Limit, counts: Counts) -> Option<&Diagnostic> {
-    task.exceeded.as_ref().filter(|_| limit == Limit::Inferences || counts.states < FEW_STATES)
+    let is_to_blame = match limit {
+        Limit::Inferences => true,
+        Limit::Time if counts.expanded > FEW_EXPANSIONS && !task.machine.was_latest_goal_long() => false,
+        _ => counts.states < FEW_STATES,
+    };
+    task.exceeded.as_ref().filter(|_| is_to_blame)
 }
 
 fn with_remedy(failure: Failure, limit: Limit) -> Failure {

@@ -13,6 +13,10 @@ use super::rows::{Row, commonest};
 use super::text::{Text, quoted};
 use crate::syntax::Diagnostic;
 
+/// What a header calls the column where an edge or a query starts, and the one where it ends.
+const END_NAMES: [&[&str]; 2] =
+    [&["from", "source", "start", "origin"], &["to", "target", "goal", "destination", "end"]];
+
 /// What people call columns. Above columns of words, they are a reason to ask.
 const COLUMN_NAMES: &[&str] = &[
     "from",
@@ -106,6 +110,15 @@ impl Columns {
         let words: Vec<&String> = row.fields.iter().enumerate().filter(is_word).map(|(_, word)| word).collect();
         others.any(|other| words.iter().any(|word| other.fields.contains(word)))
     }
+}
+
+/// The columns that a header names as the start and the end, where it has just one of each.
+pub(crate) fn end_columns(names: &[String]) -> Option<[usize; 2]> {
+    let [from, to] = END_NAMES.map(|usual| {
+        let mut found = (0..names.len()).filter(|&column| usual.contains(&names[column].to_lowercase().as_str()));
+        found.next().filter(|_| found.next().is_none())
+    });
+    Some([from?, to?])
 }
 
 /// How many of the leading `rows` of a table are not data.

@@ -17,7 +17,7 @@ mod text;
 
 use std::sync::Arc;
 
-pub(crate) use header::Header;
+pub(crate) use header::{Header, end_columns};
 pub(crate) use index::Cursor;
 pub(crate) use relation::{Relation, Scalar};
 pub(crate) use rows::{is_failed_formula, split_line};

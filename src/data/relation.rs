@@ -114,13 +114,14 @@ pub(crate) struct Relation {
     /// One for each set of leading columns, built when a call first binds just those.
     pub(super) indexes: Box<[OnceLock<Index>]>,
     atoms: OnceLock<FxHashSet<Atom>>,
+    pub(super) end_columns: Option<[usize; 2]>,
 }
 
 impl Relation {
     pub(super) fn table(mut fields: Fields, arity: usize) -> Self {
         fields.codes.shrink_to_fit();
         let indexes = (0..1 << arity.min(INDEXED_COLUMNS)).map(|_| OnceLock::new()).collect();
-        Self { arity, fields, lines: None, indexes, atoms: OnceLock::new() }
+        Self { arity, fields, lines: None, indexes, atoms: OnceLock::new(), end_columns: None }
     }
 
     /// The facts `(Row, Column, Value)`.
@@ -135,6 +136,11 @@ impl Relation {
 
     pub(crate) fn arity(&self) -> usize {
         self.arity
+    }
+
+    /// The columns in which, by the names in the header, an edge starts and ends.
+    pub(crate) fn end_columns(&self) -> Option<[usize; 2]> {
+        self.end_columns
     }
 
     /// The number of facts.
@@ -167,10 +173,10 @@ impl Relation {
         (0..self.arity).map(move |column| self.get(row, column))
     }
 
-    /// Whether any field is this atom.
-    pub(crate) fn mentions(&self, atom: Atom) -> bool {
+    /// Those among the fields.
+    pub(crate) fn atoms(&self) -> &FxHashSet<Atom> {
         let as_atom = |position| if let Scalar::Atom(name) = self.fields.get(position) { Some(name) } else { None };
-        self.atoms.get_or_init(|| (0..self.fields.len()).filter_map(as_atom).collect()).contains(&atom)
+        self.atoms.get_or_init(|| (0..self.fields.len()).filter_map(as_atom).collect())
     }
 }
 

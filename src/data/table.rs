@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::header::{Columns, rows_above_table};
+use super::header::{Columns, end_columns, rows_above_table};
 use super::number::{Scalars, is_number};
 use super::relation::Fields;
 use super::rows::{self, check_formula, is_failed_formula};
@@ -29,7 +29,14 @@ pub(super) fn read(text: &Text, header: Header, warnings: &mut Vec<Diagnostic>) 
         Ok((reader.fields, reader.doubts))
     })?;
     warnings.extend(doubts.word.into_iter().chain(doubts.empty));
-    if fields.len() == 0 { Err(no_rows(text.name)) } else { Ok(Relation::table(fields, columns.used.len())) }
+    if fields.len() == 0 {
+        return Err(no_rows(text.name));
+    }
+    let mut table = Relation::table(fields, columns.used.len());
+    if let Some(header) = sample[..above].iter().rfind(|row| columns.fit(&row.fields)) {
+        table.end_columns = end_columns(&header.fields[columns.used.clone()]);
+    }
+    Ok(table)
 }
 
 /// The first warning of each kind.

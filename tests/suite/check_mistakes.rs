@@ -298,3 +298,49 @@ fn a_start_that_is_not_sorted_as_the_moves_sort_is_told_so() {
     run(rules, &["[2,1]"]).prints("the way back leads to [1,2], which differs only in order");
     assert_eq!(findings(rules, &["[1,2]"]), NONE);
 }
+
+#[test]
+fn a_test_that_cannot_fail_as_written_is_reported() {
+    let rules = |test: &str| format!("wall(2). room(2-0). holds(open(2)).\nmove(X, Y) :- X < 5,\n {test}.");
+    for test in [
+        "\\+ wall(X + 1), Y is X + 1",
+        "Y is X + 1, not(room(s(Y, 0)))",
+        "Y is X + 1, \\+ wall(\"2\")",
+        "Y \\== 2, Y is X + 1",
+        "2-X \\== Y-1, Y is X + 1",
+    ] {
+        assert_eq!(findings(&rules(test), &["0"]), ["never-fires:3"], "{test}");
+    }
+    for test in [
+        "Y is X + 1, \\+ wall(Y)",
+        "Y is X + 1, \\+ room(Y-0), \\+ wall(9), \\+ holds(locked(Y))",
+        "Y is X + 1, Y \\== 99",
+        "f(Y, X) \\== f(Y, 3), Y is X + 1",
+        "Y is X + 1, \\+ member(s(Y), [])",
+    ] {
+        assert_eq!(findings(&rules(test), &["0"]), NONE, "{test}");
+    }
+    let walk = |wall: &str| {
+        let rules = format!("move(C, D) :- D is C + 1, cell(0, D, Sign), Sign \\= {wall}.");
+        Scratch::new().with("t.pl", rules).with("g.txt", "..#.").run(&["t.pl", "--grid", "g.txt", "check", "0"])
+    };
+    walk("\"#\"").prints("rules nothing out").prints("single quotes");
+    walk("'#'").prints("No faults found");
+}
+
+#[test]
+fn a_cost_that_nothing_calls_is_ignored_and_is_no_heuristic() {
+    let rules = format!("{LINE}cost(N, M, C) :- C is N + M.");
+    assert_eq!(findings(&rules, &["0", "3"]), ["ignored:3"]);
+    assert!(!run(&rules, &["0", "3"]).stdout.contains("--heuristic"));
+    path(&rules, &["0", "3"]).complains("--move 'move(From,To), cost(From,To,Cost)'");
+    let costed = path(&rules, &["0", "3", "--move", "move(From,To), cost(From,To,Cost)"]).prints("cost 9");
+    assert_eq!(costed.stderr, "");
+}
+
+#[test]
+fn a_float_beside_the_equal_integer_is_no_all_clear() {
+    let rules = |factor| format!("move(N, M) :- N < 9, M is N + 1.\nmove(N, M) :- N < 5, M is N * {factor}.");
+    run(&rules("2.0"), &["1"]).prints("mixed-numbers: 2 and 2.0 are different states");
+    run(&rules("2"), &["1"]).prints("No faults found");
+}

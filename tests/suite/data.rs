@@ -155,3 +155,39 @@ fn large_tables_of_one_name_in_two_modules_stay_apart() {
     let scratch = Scratch::new().with("walk.pl", module("walk", 1)).with("ride.pl", module("ride", 7));
     scratch.with("t.pl", rules).run(&["t.pl", "path", "0", "700", "--tier", "native"]).exits(0).prints("100 moves");
 }
+
+#[test]
+fn a_maze_with_walls_of_another_sign_gets_a_warning() {
+    let walk = |drawing| Scratch::new().with("g.txt", drawing).run(&["maze", "--grid", "g.txt", "path"]).exits(0);
+    for drawing in ["SXE\n...", "S1E\n000"] {
+        walk(drawing).complains("has no walls");
+    }
+    for drawing in ["S#E\n.x.", "S.E\n. ."] {
+        assert_eq!(walk(drawing).stderr, "", "{drawing}");
+    }
+}
+
+#[test]
+fn a_header_that_puts_the_start_of_an_edge_elsewhere_gets_a_warning() {
+    let route = |header: &str, more: &[&str]| {
+        let scratch = Scratch::new().with("t.csv", format!("{header}\na,b,1\nb,a,2\n"));
+        scratch.run(&[&["graph", "--facts", "edge=t.csv", "path", "a", "b"], more].concat()).exits(0)
+    };
+    route("To,From,km", &[]).complains("--move 'edge(To,From,_)'");
+    assert_eq!(route("To,From,km", &["--move", "edge(To,From,Cost)"]).prints("cost 2").stderr, "");
+    assert_eq!(route("from,to,km", &["--move", "edge(To,From,Cost)"]).stderr, "");
+    let flights = Scratch::new().with("t.csv", "flight,from,to\nx,1,2\ny,2,3\n");
+    let flights = flights.with("t.pl", "move(One, Next) :- flight(One, _, Via), flight(Next, Via, _).");
+    assert_eq!(flights.run(&["t.pl", "--facts", "flight=t.csv", "path", "x", "y"]).exits(0).stderr, "");
+}
+
+#[test]
+fn a_slip_in_a_name_of_the_data_is_pointed_out() {
+    let route = |to| kdsearch(&["graph", "--facts", FERRIES, "path", "Ardlow", to]);
+    route("brennick").exits(1).complains("did you mean 'Brennick'?");
+    route("Brenick").exits(2).complains("the data has `Brennick`");
+    assert_eq!(route("atlantis").exits(1).stderr, "");
+    let own =
+        Scratch::new().with("t.csv", "rome,pisa,1\n").with("t.pl", "move(home, rome). move(A, B) :- road(A, B, _).");
+    assert_eq!(own.run(&["t.pl", "--facts", "road=t.csv", "path", "home", "pisa"]).exits(0).stderr, "");
+}

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::api::Rules;
 use crate::cli::Failure;
 use crate::cli::files::read_file;
-use crate::data::{is_failed_formula, split_line};
+use crate::data::{end_columns, is_failed_formula, split_line};
 use crate::syntax::{Operators, decode, read_term};
 use crate::term::Term;
 
@@ -14,9 +14,6 @@ use crate::term::Term;
 const LINES_TRIED: usize = 20;
 /// How many lines, such as a title, may stand above a header.
 const MOST_TITLES: usize = 4;
-/// What a header calls FROM and TO.
-const COLUMN_NAMES: [&[&str]; 2] =
-    [&["from", "source", "start", "origin"], &["to", "target", "goal", "destination", "end"]];
 
 /// Its number, and its text.
 pub(super) type Line<'a> = (usize, Cow<'a, str>);
@@ -72,17 +69,13 @@ struct Header {
 impl Header {
     fn of(line: &str) -> Option<Self> {
         [b'\t', b';', b',', b' '].into_iter().find_map(|separator| {
-            let mut names = split_line(&line.to_lowercase(), separator);
+            let mut names = split_line(line, separator);
             if separator == b' ' {
                 // Spaces do not tell columns apart, so only the usual two can be meant.
                 names.retain(|name| !name.is_empty());
             }
             let width = names.iter().rposition(|name| !name.is_empty())? + 1;
-            let [from, to] = COLUMN_NAMES.map(|usual| {
-                let mut found = (0..width).filter(|&column| usual.contains(&names[column].as_str()));
-                found.next().filter(|_| found.next().is_none())
-            });
-            Some(Self { separator, width, columns: [from?, to?] })
+            Some(Self { separator, width, columns: end_columns(&names)? })
                 .filter(|header| separator != b' ' || header.is_plain())
         })
     }

@@ -112,11 +112,25 @@ impl Program {
         self.find(name, arity).is_some()
     }
 
+    /// The tables and grids that were loaded, by name.
+    pub(crate) fn data(&self) -> impl Iterator<Item = (Atom, &Arc<Relation>)> {
+        self.ids().map(|id| self.predicate(id)).filter_map(|predicate| Some((predicate.name, predicate.data.as_ref()?)))
+    }
+
     /// The atom of the loaded data that has exactly this text.
     pub(crate) fn data_atom(&self, text: &str) -> Option<Atom> {
-        let mut data = self.ids().filter_map(|id| self.predicate(id).data.as_ref()).peekable();
+        let mut data = self.data().peekable();
         let atom = data.peek().map(|_| Atom::new(&composed(text)))?;
-        data.any(|rows| rows.mentions(atom)).then_some(atom)
+        data.any(|(_, rows)| rows.atoms().contains(&atom)).then_some(atom)
+    }
+
+    /// The atom of the loaded data that `text` may be a slip for, where it is none itself.
+    pub(crate) fn misspelt_data_atom(&self, text: &str) -> Option<Atom> {
+        if self.data_atom(text).is_some() {
+            return None;
+        }
+        let names = self.data().flat_map(|(_, rows)| rows.atoms()).map(|atom| atom.name());
+        crate::spelling::nearest(text, names).map(Atom::new)
     }
 
     /// In order of definition.

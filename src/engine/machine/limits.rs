@@ -148,9 +148,11 @@ impl Machine {
         self.meter.inferences() as u64
     }
 
-    /// The inferences or returns of the latest goal, whichever were more.
-    pub(crate) fn latest_work(&self) -> u64 {
-        ((self.meter.inferences() - self.meter.goal.first_inference) as u64).max(self.meter.goal.returns)
+    /// Whether the latest goal did so much work that, if the time ran out in it, it is to blame.
+    pub(crate) fn was_latest_goal_long(&self) -> bool {
+        const LONG_GOAL: u64 = 250_000;
+        let inferences = (self.meter.inferences() - self.meter.goal.first_inference) as u64;
+        inferences.max(self.meter.goal.returns) >= LONG_GOAL
     }
 
     /// Whether the current goal has used up its inferences, and not some other share of work.
