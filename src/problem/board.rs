@@ -2,7 +2,7 @@
 
 use super::Fault;
 use super::conventions::own;
-use crate::engine::{Answers, Ground, Machine, Stop};
+use crate::engine::{Answers, Ground, Machine, Prepared, Stop};
 use crate::term::{Atom, Term};
 
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +34,16 @@ impl Board {
         machine: &mut Machine,
         states: &[Ground],
     ) -> impl Iterator<Item = Result<Option<(u64, u64)>, Fault>> {
-        let goal = machine.prepare(&Term::compound(Atom::new("square"), [0, 1, 2].map(Term::Variable)), &[0], &[1, 2]);
+        let goal = Self::prepare_square(machine);
         states.iter().map(move |&state| self.square_among(machine.call(goal, &[state])))
     }
 
-    fn square_among(self, answers: Answers) -> Result<Option<(u64, u64)>, Fault> {
+    /// `square/3` as a goal that takes a state, and whose answers go to [`Board::square_among`].
+    pub(super) fn prepare_square(machine: &mut Machine) -> Prepared {
+        machine.prepare(&Term::compound(Atom::new("square"), [0, 1, 2].map(Term::Variable)), &[0], &[1, 2])
+    }
+
+    pub(super) fn square_among(self, answers: Answers) -> Result<Option<(u64, u64)>, Fault> {
         match first_pair(answers) {
             // An atom in place of a number is off the board like any other stranger.
             Err(Stop::Exception(exception)) if is_type_error(&exception.ball) => Ok(None),

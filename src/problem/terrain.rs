@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Board, EngineSpace, Task};
-use crate::engine::Ground;
+use crate::engine::{Ground, Prepared};
 use crate::search::Space;
 use crate::term::{Atom, Term};
 
@@ -44,6 +44,7 @@ impl Task {
 struct Survey<'a> {
     space: EngineSpace<'a>,
     board: Board,
+    square_goal: Prepared,
     /// The machine's count of inferences at which to give up.
     last_inference: u64,
     met: FxHashSet<Ground>,
@@ -56,8 +57,9 @@ struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn new(task: &'a mut Task, board: Board, allowance: u64) -> Self {
         let last_inference = task.machine.inferences() + allowance;
+        let square_goal = Board::prepare_square(&mut task.machine);
         let (met, pending, open, labels) = Default::default();
-        Self { space: EngineSpace::new(task), board, last_inference, met, pending, open, labels }
+        Self { space: EngineSpace::new(task), board, square_goal, last_inference, met, pending, open, labels }
     }
 
     fn run(mut self) -> Option<Terrain> {
@@ -96,10 +98,12 @@ impl<'a> Survey<'a> {
             return Some(());
         }
         let task = self.space.task();
-        let term = task.machine.to_term(state);
-        let Some(square) = task.square(&term).ok()? else { return Some(()) };
+        let answers = task.machine.call(self.square_goal, &[state]);
+        let Some(square) = self.board.square_among(answers).ok()? else { return Some(()) };
         self.pending.push(state);
-        if self.open.insert(square) && matches!(term, Term::Integer(_) | Term::Atom(_)) {
+        if self.open.insert(square)
+            && let term @ (Term::Integer(_) | Term::Atom(_)) = task.machine.to_term(state)
+        {
             let label = task.abridge(&term);
             self.labels.extend((label.chars().count() <= LONGEST_LABEL).then_some((square, label)));
         }
