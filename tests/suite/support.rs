@@ -43,8 +43,21 @@ impl Run {
     }
 }
 
+/// Lets the processes that are started from now on get Ctrl-C. Those of a background job would inherit that it is
+/// ignored, and a search that a test interrupts would never end. A handler is not inherited.
+#[cfg(unix)]
+pub fn stop_ignoring_ctrl_c() {
+    static HANDLED: std::sync::Once = std::sync::Once::new();
+    HANDLED.call_once(|| {
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
+    });
+}
+
 /// The command, set to run from the project's root without colour.
 pub fn command(arguments: &[&str]) -> Command {
+    #[cfg(unix)]
+    stop_ignoring_ctrl_c();
     let mut command = Command::new(BINARY);
     command.args(arguments).current_dir(ROOT).env_remove("CLICOLOR_FORCE");
     command

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use pty_process::blocking::{Command, Pty};
 
-use crate::support::{BINARY, Scratch};
+use crate::support::{BINARY, Scratch, stop_ignoring_ctrl_c};
 
 /// Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -36,6 +36,7 @@ impl Terminal {
     fn run(scratch: &Scratch, arguments: &[&str]) -> Self {
         let (pty, other_end) = pty_process::blocking::open().unwrap();
         pty.resize(pty_process::Size::new(24, 80)).unwrap();
+        stop_ignoring_ctrl_c();
         let command = Command::new(BINARY).args(arguments).current_dir(scratch.folder());
         let child = command.env("TERM", "xterm").env("XDG_STATE_HOME", scratch.folder()).spawn(other_end).unwrap();
         let (pty, (sender, received)) = (Arc::new(pty), channel());
